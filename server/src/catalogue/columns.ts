@@ -1,0 +1,95 @@
+import type { Unchecked } from '../video/types';
+
+export const TABLE = 'video_sitemap_videos';
+
+export type LeftOut = 'invalid' | 'duplicate' | 'pageFull';
+
+/** Worked out from a row's fields at every write. All but `keyHash` are null on a draft. */
+export interface Derived {
+  /** Of the page and the file (else player): how an import finds a video again. */
+  keyHash: number;
+  /** Of the page's path and query. A sitemap file is a range of it. */
+  pageHash: number | null;
+  listedFrom: number | null;
+  listedUntil: number | null;
+  /** Sorts as mRSS does, and is the same after a republish. */
+  feedOrder: string | null;
+  sitemapBytes: number | null;
+  /** What named feeds filter on. */
+  facets: string | null;
+  /** For reports. A write finds `invalid`; building the sitemap finds the others. */
+  leftOut: LeftOut | null;
+}
+
+/** What an import last wrote, so that the next can tell an editor's work from its own. */
+export interface ImportMemory {
+  updatedAt: number;
+  hashes: Record<string, string>;
+}
+
+export interface Bookkeeping extends Derived {
+  /** Random at every write: with the id, it stands for the row's content. */
+  stamp: number;
+  imported: ImportMemory | null;
+  wasUnpublished: boolean | null;
+  /** `uid/documentId` of the entry that this video mirrors. */
+  sourceEntry: string | null;
+}
+
+export const BOOKKEEPING_TYPES = {
+  keyHash: 'integer',
+  pageHash: 'integer',
+  listedFrom: 'biginteger',
+  listedUntil: 'biginteger',
+  feedOrder: 'string',
+  sitemapBytes: 'integer',
+  facets: 'string',
+  leftOut: 'string',
+  stamp: 'integer',
+  imported: 'json',
+  wasUnpublished: 'boolean',
+  sourceEntry: 'string',
+} as const satisfies Record<keyof Bookkeeping, string>;
+
+/** Dates, booleans and JSON are as the driver gives them when a row is read with plain SQL. */
+export interface Row extends Unchecked, Bookkeeping {
+  id: number;
+  documentId: string;
+  locale: string | null;
+  createdAt: unknown;
+  updatedAt: unknown;
+  publishedAt: unknown;
+}
+
+export const columnOf = (attribute: string): string =>
+  attribute.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+
+const index = (name: string, attributes: (keyof Row)[]): { name: string; columns: string[] } => ({
+  name: `${TABLE}_${name}_idx`,
+  columns: attributes.map(columnOf),
+});
+
+// These two hold all that a request needs to check a cached file, so it reads no row.
+export const FEED_INDEXES = [
+  index('sitemap', [
+    'pageHash',
+    'id',
+    'listedFrom',
+    'listedUntil',
+    'stamp',
+    'sitemapBytes',
+    'leftOut',
+    'publishedAt',
+    'facets',
+  ]),
+  index('mrss', ['feedOrder', 'id', 'listedFrom', 'listedUntil', 'stamp', 'facets']),
+];
+
+export const INDEXES = [
+  ...FEED_INDEXES,
+  index('from', ['listedFrom', 'id', 'listedUntil']),
+  index('until', ['listedUntil', 'id', 'listedFrom']),
+  index('left_out', ['leftOut', 'id', 'listedFrom', 'listedUntil']),
+  index('key', ['keyHash']),
+  index('source', ['sourceEntry']),
+];

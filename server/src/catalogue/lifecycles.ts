@@ -1,0 +1,93 @@
+import { inBatches } from '../batches';
+import type { App } from '../settings';
+import { VIDEO_UID } from '../video/fields';
+import type { Row } from './columns';
+import { derive, newStamp } from './derive';
+import { newDocumentId, rederive, REDERIVE_BATCH } from './rederive';
+
+/** The page hashes that a write has touched. */
+export type Touched = number[] | 'all';
+
+/** Past this many pages, remembering which costs more than checking every file. */
+export const MOST_TOUCHED = 10_000;
+
+interface Event {
+  params: { data?: unknown; where?: object; select?: unknown };
+  state: { ids?: number[]; touched?: Touched };
+  result?: Partial<Row> | null;
+}
+
+const pagesOf = (rows: Partial<Row>[]): number[] => rows.flatMap((row) => row.pageHash ?? []);
+
+/** Keeps the derived columns true through every kind of write, and reports what has committed. */
+export function watchWrites(app: App, onCommitted: (touched: Touched) => void): void {
+  const { strapi, settings } = app;
+
+  function complete(data: Partial<Row>): Partial<Row> {
+    const identity = {
+      documentId: data.documentId ?? newDocumentId(app),
+      locale: data.locale ?? null,
+      // As Strapi would: a row that says nothing is published.
+      publishedAt: data.publishedAt === undefined ? new Date() : data.publishedAt,
+    };
+    const row = { ...data, ...identity };
+    return { ...row, ...derive(row, settings.bases), stamp: newStamp() };
+  }
+
+  async function report(touched: Touched = []): Promise<void> {
+    if (touched !== 'all' && !touched.length) return;
+    if (!strapi.db.inTransaction()) return onCommitted(touched);
+    await strapi.db.transaction(async ({ onCommit }) => onCommit(() => onCommitted(touched)));
+  }
+
+  function restamp({ params }: Event): void {
+    params.data = { ...(params.data as object), stamp: newStamp() };
+  }
+
+  // The query builder, unlike db.query, fires no find hooks of the user's.
+  const matching = ({ params }: Event) =>
+    strapi.db.queryBuilder(VIDEO_UID).where(params.where ?? {});
+
+  async function noteTouched(event: Event): Promise<void> {
+    const rows = await matching(event)
+      .select(['pageHash'])
+      .limit(MOST_TOUCHED + 1)
+      .execute<Row[]>();
+    event.state.touched = rows.length > MOST_TOUCHED ? 'all' : pagesOf(rows);
+  }
+
+  const hooks = {
+    beforeCreate({ params }: Event) {
+      params.data = complete(params.data as Row);
+    },
+    afterCreate: ({ params }: Event) => report(pagesOf([params.data as Row])),
+    beforeCreateMany({ params }: Event) {
+      if (Array.isArray(params.data)) params.data = params.data.map(complete);
+    },
+    afterCreateMany: ({ params }: Event) => report(pagesOf(params.data as Row[])),
+
+    // An update holds only some fields, so the rest is derived from the row afterwards.
+    beforeUpdate: restamp,
+    async afterUpdate({ result }: Event) {
+      if (result?.id) await report(await rederive(app, [result.id]));
+    },
+    async beforeUpdateMany(event: Event) {
+      restamp(event);
+      event.state.ids = (await matching(event).select(['id']).execute<Row[]>()).map(({ id }) => id);
+    },
+    async afterUpdateMany({ state }: Event) {
+      for await (const ids of inBatches(state.ids ?? [], REDERIVE_BATCH)) {
+        await report(await rederive(app, ids));
+      }
+    },
+
+    // Without `select`, the deleted row comes back whole and no query is needed.
+    async beforeDelete(event: Event) {
+      if (event.params.select) await noteTouched(event);
+    },
+    afterDelete: ({ state, result }: Event) => report(state.touched ?? pagesOf([result ?? {}])),
+    beforeDeleteMany: noteTouched,
+    afterDeleteMany: ({ state }: Event) => report(state.touched),
+  };
+  strapi.db.lifecycles.subscribe({ models: [VIDEO_UID], ...hooks });
+}

@@ -1,0 +1,144 @@
+import { errors } from '@strapi/utils';
+
+import { groupBy } from '../batches';
+import type { App } from '../settings';
+import { VIDEO_UID } from '../video/fields';
+import { checkVideo, firstPublicationDate } from '../video/rules';
+import { toStorable } from '../video/storable';
+import type { Unchecked } from '../video/types';
+import { isRecord, toTime } from '../video/values';
+import { BOOKKEEPING_TYPES, type Row } from './columns';
+import { refusal } from './refusal';
+import {
+  aliased,
+  atomically,
+  defaultLocale,
+  isMysql,
+  run,
+  VIDEO_COLUMNS,
+  versionsOf,
+  videoTable,
+} from './table';
+
+export interface WriteParams {
+  documentId?: string;
+  locale?: string | string[];
+  status?: string;
+  data?: Record<string, unknown>;
+}
+
+const WRITES = ['create', 'update', 'clone', 'publish', 'unpublish', 'discardDraft', 'delete'];
+
+export const isWrite = (action: string): boolean => WRITES.includes(action);
+
+/**
+ * Joins the caller's transaction before any other middleware can wait. Bulk publish runs its
+ * documents side by side, and one that joined after another's refusal would commit on its own.
+ */
+export function makeWritesAtomic({ strapi }: App): void {
+  strapi.documents.use(({ uid, action }, next) =>
+    uid === VIDEO_UID && isWrite(action) ? atomically(strapi, async () => next()) : next()
+  );
+}
+
+/** The lock makes concurrent publishes of one video take turns; else each would leave a row. */
+async function lockVersions({ strapi }: App, { documentId, locale }: WriteParams): Promise<Row[]> {
+  if (!documentId) return [];
+  const query = videoTable(strapi)
+    .select([...VIDEO_COLUMNS, ...aliased(['sourceEntry'])])
+    .where('document_id', String(documentId));
+  if (locale !== '*') query.whereIn('locale', [locale].flat().map(String));
+  return run(strapi, query.forUpdate());
+}
+
+function storableData(data: Record<string, unknown>): ReturnType<typeof toStorable> {
+  const { values, problems } = toStorable(data);
+  const others = Object.entries(data).filter(([name]) => !Object.hasOwn(BOOKKEEPING_TYPES, name));
+  return { values: { ...Object.fromEntries(others), ...values }, problems };
+}
+
+/** Throws unless the video may be published. Gives the publication date to set, if one is due. */
+function approve({ settings }: App, input: Unchecked, live: Row | undefined): Date | undefined {
+  const { valid, video, problems } = checkVideo(input, settings.bases);
+  if (!valid) throw refusal('published', input, problems);
+  const first = firstPublicationDate(video, Date.now());
+  if (!first || !live?.publicationDate) return first;
+  // A date that held the video back is not its first publication: clearing it means "now".
+  return new Date(Math.min(first.getTime(), toTime(live.publicationDate)));
+}
+
+const setOnRows = ({ strapi }: App, rows: Row[], values: object): Promise<unknown> =>
+  run(
+    strapi,
+    videoTable(strapi)
+      .whereIn(
+        'id',
+        rows.map(({ id }) => id)
+      )
+      .update(values)
+  );
+
+async function approveDrafts(app: App, rows: Row[]): Promise<void> {
+  for (const versions of groupBy(rows, (row) => row.locale).values()) {
+    const { draft, live } = versionsOf(versions);
+    const date = draft && approve(app, draft, live);
+    if (date) await setOnRows(app, [draft], { publication_date: date });
+  }
+}
+
+function approveData(app: App, params: WriteParams, action: string, rows: Row[]): Unchecked {
+  const { values, problems } = storableData(params.data ?? {});
+  const { draft, live } = versionsOf(rows);
+  const given = Object.entries(values).filter(([, value]) => value !== undefined);
+  const merged = { ...draft, ...Object.fromEntries(given) };
+  const publishes = action !== 'clone' && params.status === 'published';
+  const date = publishes ? approve(app, merged, live) : undefined;
+  if (problems.length) throw refusal('saved', merged, problems);
+  return date ? { ...values, publicationDate: date } : values;
+}
+
+const exists = async ({ strapi }: App, documentId: unknown): Promise<boolean> =>
+  (await strapi.db.query(VIDEO_UID).count({ where: { documentId: String(documentId) } })) > 0;
+
+/**
+ * Applies the rules before anything is written, since a caller that catches the error inside its
+ * own transaction would commit what was. Added at bootstrap, so it sees what the app's own
+ * middlewares have filled in.
+ */
+export function enforceRules(app: App): void {
+  const { strapi } = app;
+  strapi.documents.use(async (context, next) => {
+    const { uid, action } = context;
+    if (uid !== VIDEO_UID || !isWrite(action)) return next();
+
+    const params = { ...context.params } as WriteParams;
+    params.locale ||= await defaultLocale(strapi);
+    const rows = action === 'create' ? [] : await lockVersions(app, params);
+    if (action === 'update' && !rows.length && !(await exists(app, params.documentId))) return null;
+    if (rows.some((row) => row.sourceEntry) && strapi.requestContext.get()?.state.auth) {
+      throw new errors.ApplicationError(
+        'This video follows another entry. Edit that entry instead.'
+      );
+    }
+
+    if (action === 'publish') await approveDrafts(app, rows);
+    else if (isRecord(params.data) || action === 'update')
+      params.data = approveData(app, params, action, rows);
+    if (action === 'clone') {
+      params.data = { ...params.data, imported: null, wasUnpublished: null, sourceEntry: null };
+    }
+    Object.assign(context, { params });
+    const result = await next();
+
+    const { draft, live } = versionsOf(rows);
+    if (action === 'unpublish' && live) await setOnRows(app, rows, { was_unpublished: true });
+    const replacesLive =
+      action === 'publish' || (action === 'update' && params.status === 'published');
+    if (isMysql(strapi) && draft && live && replacesLive) {
+      // Strapi reads from the transaction's snapshot, which may be older than the lock.
+      const replaced = rows.filter((row) => row.publishedAt).map(({ id }) => id);
+      await run(strapi, videoTable(strapi).whereIn('id', replaced).delete());
+    }
+    return result;
+  });
+}

@@ -1,0 +1,64 @@
+import { breathe } from '../batches';
+import type { App } from '../settings';
+import { VIDEO_UID } from '../video/fields';
+import { columnOf, type Derived, type Row } from './columns';
+import { derive, newStamp } from './derive';
+import { aliased, atomically, run, VIDEO_COLUMNS, videoTable } from './table';
+
+export const REDERIVE_BATCH = 200;
+
+const COLUMNS = [
+  ...VIDEO_COLUMNS,
+  ...aliased(['keyHash', 'listedFrom', 'listedUntil', 'feedOrder', 'sitemapBytes', 'facets']),
+];
+
+export const newDocumentId = ({ strapi }: App): string =>
+  (strapi.db.metadata.get(VIDEO_UID).attributes.documentId as { default(): string }).default();
+
+const isOutdated = (row: Row, derived: Derived): boolean =>
+  Object.entries(derived).some(([name, value]) => String(row[name as keyof Row]) !== String(value));
+
+/** Brings the derived columns of these rows up to date. Gives the pages they were and are on. */
+export function rederive(app: App, ids: number[]): Promise<number[]> {
+  const { strapi, settings } = app;
+  return atomically(strapi, async () => {
+    const rows = await run(
+      strapi,
+      videoTable(strapi).select(COLUMNS).whereIn('id', ids).forUpdate()
+    );
+    const pages: (number | null)[] = [];
+    const changes = rows.flatMap((row) => {
+      // Raw SQL can leave it out, and the guid needs one.
+      const documentId = row.documentId ?? newDocumentId(app);
+      const derived = derive({ ...row, documentId }, settings.bases);
+      pages.push(row.pageHash, derived.pageHash);
+      if (row.documentId && !isOutdated(row, derived)) return [];
+      const values = Object.entries({ id: row.id, documentId, stamp: newStamp(), ...derived });
+      return [Object.fromEntries(values.map(([name, value]) => [columnOf(name), value]))];
+    });
+    // The rows are locked, so this insert only ever updates: one statement for the whole batch.
+    if (changes.length)
+      await run(strapi, videoTable(strapi).insert(changes).onConflict('id').merge());
+    return pages.filter((page) => page !== null);
+  });
+}
+
+/** Rederives and restamps every row, so that all instances see what raw SQL has changed. */
+export async function* restampAll(app: App): AsyncGenerator<number> {
+  const { strapi } = app;
+  for (let after = 0; ; await breathe()) {
+    const ids: number[] = await videoTable(strapi)
+      .where('id', '>', after)
+      .orderBy('id')
+      .limit(REDERIVE_BATCH)
+      .pluck('id');
+    if (!ids.length) return;
+    await atomically(strapi, async () => {
+      await rederive(app, ids);
+      const published = videoTable(strapi).whereIn('id', ids).whereNotNull('published_at');
+      await run(strapi, published.update({ stamp: newStamp() }));
+    });
+    after = ids[ids.length - 1];
+    yield ids.length;
+  }
+}

@@ -1,0 +1,92 @@
+import { BOOKKEEPING_TYPES, INDEXES, TABLE } from '../catalogue/columns';
+import { FIELD_NAMES, FIELDS, PLUGIN_ID } from '../video/fields';
+import type { Field } from '../video/types';
+
+// The second key tells the admin's inputs that they stand in a Video, where the rules apply.
+const pluginOptions = { i18n: { localized: true }, [PLUGIN_ID]: { video: true } };
+
+function attributeOf(field: Field): object {
+  const { input, required = false } = FIELDS[field];
+  const type =
+    input === 'boolean'
+      ? { type: input }
+      : { type: 'customField', customField: `plugin::${PLUGIN_ID}.${input}` };
+  return { ...type, required, configurable: false, pluginOptions };
+}
+
+const hidden = (type: string): object => ({
+  type,
+  private: true,
+  visible: false,
+  writable: false,
+  searchable: false,
+  configurable: false,
+  pluginOptions,
+});
+
+const ROWS: Field[][] = [
+  ['title'],
+  ['description'],
+  ['loc'],
+  ['contentLoc'],
+  ['playerLoc'],
+  ['thumbnailLoc'],
+  ['duration', 'category'],
+  ['publicationDate', 'expirationDate'],
+  ['tags'],
+  ['restriction'],
+  ['platform'],
+  ['familyFriendly', 'requiresSubscription', 'live'],
+  ['uploader', 'uploaderInfo'],
+  ['rating', 'viewCount'],
+  ['prices'],
+  ['mimeType', 'fileSize'],
+  ['width', 'height'],
+  ['thumbnailWidth', 'thumbnailHeight'],
+];
+
+interface VideoSchema extends Record<string, unknown> {
+  options: object;
+  pluginOptions: Record<string, object>;
+  attributes: Record<string, object>;
+  indexes: object[];
+}
+
+/** A function, because Strapi changes the object that it is given. */
+export const videoSchema = (): VideoSchema => ({
+  kind: 'collectionType',
+  collectionName: TABLE,
+  info: { singularName: 'video', pluralName: 'videos', displayName: 'Video' },
+  options: { draftAndPublish: true },
+  pluginOptions: {
+    i18n: { localized: true },
+    'content-manager': { visible: true },
+    'content-type-builder': { visible: true },
+  },
+  attributes: Object.fromEntries([
+    ...FIELD_NAMES.map((field) => [field, attributeOf(field)] as const),
+    ...Object.entries(BOOKKEEPING_TYPES).map(([name, type]) => [name, hidden(type)] as const),
+  ]),
+  indexes: INDEXES,
+  config: {
+    settings: {
+      mainField: 'title',
+      defaultSortBy: 'id',
+      defaultSortOrder: 'DESC',
+      bulkable: true,
+      filterable: true,
+      searchable: true,
+      pageSize: 20,
+    },
+    metadatas: Object.fromEntries(
+      Object.entries(FIELDS).map(([field, { label, hint = '' }]) => [
+        field,
+        { edit: { label, description: hint }, list: { label } },
+      ])
+    ),
+    layouts: {
+      list: ['title', 'loc', 'publicationDate'],
+      edit: ROWS.map((row) => row.map((name) => ({ name, size: 12 / row.length }))),
+    },
+  },
+});

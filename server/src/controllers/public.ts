@@ -1,0 +1,110 @@
+import { createGunzip } from 'node:zlib';
+
+import type { Core } from '@strapi/strapi';
+import { errors } from '@strapi/utils';
+import type { Context } from 'koa';
+
+import { describeError } from '../background';
+import type { Resource } from '../feeds/body';
+import { TooBusy } from '../feeds/cache';
+import type { Feed } from '../feeds/feed';
+import { jsonLdResource } from '../feeds/json-ld';
+import { fromCursor } from '../feeds/mrss';
+import { parseRange } from '../feeds/ranges';
+import { runtimeOf } from '../runtime';
+import type { App } from '../settings';
+import { PLUGIN_ID } from '../video/fields';
+import { parseUrl } from '../video/urls';
+
+export function publicBase({ strapi, settings }: App, ctx: Context): string {
+  if (settings.feedsUrl) return settings.feedsUrl;
+  const origin = /^[\w.:[\]-]{1,260}$/.test(ctx.host) && parseUrl(`${ctx.protocol}://${ctx.host}`);
+  if (!origin || !/^https?:$/.test(origin.protocol)) {
+    throw new errors.ValidationError('The Host header is not a host.');
+  }
+  // A `server.url` that is not absolute is the path at which a proxy mounts Strapi.
+  return origin.origin + strapi.config.get<string>('server.url', '');
+}
+
+// Weak, because the gzipped and the plain answer share it.
+const etagOf = (key: string): string => `W/"${key}"`;
+
+// Not ctx.fresh, which is false whenever the client also sends no-cache, as fetch() does.
+const isKnownToClient = (ctx: Context, key: string): boolean =>
+  ctx.get('If-None-Match') === '*' || ctx.get('If-None-Match').includes(`"${key}"`);
+
+async function send(ctx: Context, type: string, resource: Resource | undefined): Promise<void> {
+  if (resource && isKnownToClient(ctx, resource.key)) {
+    ctx.status = 304;
+    ctx.etag = etagOf(resource.key);
+    return;
+  }
+  const body = await resource?.load();
+  if (!body) throw new errors.NotFoundError();
+  const { key, gzipped } = body;
+  ctx.etag = etagOf(key);
+  ctx.type = `${type}; charset=utf-8`;
+  if (ctx.acceptsEncodings('gzip') === 'gzip') {
+    ctx.set('Content-Encoding', 'gzip');
+    ctx.body = gzipped;
+  } else {
+    ctx.body = createGunzip({ chunkSize: 64 * 1024 }).end(gzipped);
+    // A gzip stream ends with the plain length.
+    ctx.length = gzipped.readUInt32LE(gzipped.length - 4);
+  }
+}
+
+type Handler = (ctx: Context) => Promise<void>;
+
+function handler(
+  strapi: Core.Strapi,
+  type: string,
+  find: (ctx: Context) => Promise<Resource | undefined>
+): Handler {
+  return async (ctx) => {
+    ctx.set('Cache-Control', 'no-cache');
+    ctx.vary('Accept-Encoding');
+    try {
+      await send(ctx, type, await find(ctx));
+    } catch (error) {
+      if (error instanceof errors.ApplicationError) throw error;
+      if (!(error instanceof TooBusy)) {
+        strapi.log.error(`[${PLUGIN_ID}] ${ctx.path} is unavailable: ${describeError(error)}`);
+      }
+      // Never the last good copy: it may name a video that has since come down.
+      ctx.status = 503;
+      ctx.set('Retry-After', '30');
+      ctx.body = 'The feed is unavailable for a moment. Try again shortly.';
+    }
+  };
+}
+
+export const sitemapHandler = (strapi: Core.Strapi, feed: Feed): Handler =>
+  handler(strapi, 'application/xml', (ctx) => {
+    const runtime = runtimeOf(strapi);
+    return runtime.feeds.sitemaps.top(feed, () => publicBase(runtime, ctx));
+  });
+
+export const sitemapFileHandler = (strapi: Core.Strapi, feed: Feed): Handler =>
+  handler(strapi, 'application/xml', async (ctx) => {
+    const range = parseRange(ctx.params.range);
+    return range && runtimeOf(strapi).feeds.sitemaps.file(feed, range);
+  });
+
+export const mrssHandler = (strapi: Core.Strapi, feed: Feed): Handler =>
+  handler(strapi, 'application/rss+xml', (ctx) => {
+    const runtime = runtimeOf(strapi);
+    const before = fromCursor(ctx.query.after);
+    if (ctx.query.after !== undefined && !before) {
+      throw new errors.ValidationError('"after" is not from a next link. Start at the first page.');
+    }
+    return runtime.feeds.mrss({ feed, before, base: publicBase(runtime, ctx) });
+  });
+
+export const jsonLdHandler = (strapi: Core.Strapi): Handler =>
+  handler(strapi, 'application/json', async (ctx) => {
+    const { page } = ctx.query;
+    const resource = typeof page === 'string' && (await jsonLdResource(runtimeOf(strapi), page));
+    if (resource) return resource;
+    throw new errors.ValidationError('Give "page" as the URL or the path of one page.');
+  });

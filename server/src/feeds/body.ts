@@ -1,0 +1,31 @@
+import { promisify } from 'node:util';
+import { gzip } from 'node:zlib';
+
+import { version } from '../../../package.json';
+import { hashToText } from '../hash';
+
+/** A gzipped file, labelled with what it was built from. */
+export interface Body {
+  key: string;
+  gzipped: Buffer;
+}
+
+/** What a request asks for. The key is known before any building, so a 304 needs none. */
+export interface Resource {
+  key: string;
+  /** Undefined when the file turns out to hold nothing. */
+  load(): Promise<Body | undefined>;
+}
+
+export const keyOf = (...inputs: unknown[]): string =>
+  hashToText(JSON.stringify([version, inputs]), 24);
+
+// Level 3 is three times as quick as the default, for files a tenth larger.
+export const compress = (content: string | Buffer): Promise<Buffer> =>
+  promisify(gzip)(content, { level: 3, chunkSize: 128 * 1024 });
+
+/** For an answer that is cheap to write, and so is not cached. */
+export function resourceOf(content: string): Resource {
+  const key = keyOf(hashToText(content, 24));
+  return { key, load: async () => ({ key, gzipped: await compress(content) }) };
+}

@@ -1,0 +1,42 @@
+import type { Core } from '@strapi/strapi';
+
+import type { Background } from '../background';
+import { MOST_TOUCHED, type Touched } from '../catalogue/lifecycles';
+import { nextDateAfter, pagesWithDatesIn } from './queries';
+
+// Also how soon dates set by another instance are noticed, and far below a timer's 24-day limit.
+const LONGEST_WAIT_MS = 3_600_000;
+
+/** Reports the pages whose publication or expiration date arrives. Gives a function to look anew. */
+export function watchCalendar(
+  strapi: Core.Strapi,
+  background: Background,
+  onArrived: (touched: Touched) => void
+): () => void {
+  let seenUntil = Date.now();
+  let current = new AbortController();
+
+  async function watch(replaced: AbortSignal): Promise<void> {
+    while (!replaced.aborted) {
+      const wait = (await nextDateAfter(strapi, seenUntil)) - Date.now();
+      await background.sleep(Math.min(Math.max(wait, 0), LONGEST_WAIT_MS), replaced);
+      const now = Date.now();
+      const pages = await pagesWithDatesIn(strapi, seenUntil, now, MOST_TOUCHED);
+      seenUntil = now;
+      if (pages.length) onArrived(pages.length < MOST_TOUCHED ? pages : 'all');
+    }
+  }
+
+  function restart(): void {
+    current.abort();
+    const { signal } = (current = new AbortController());
+    background.run('Waiting for the next date', () =>
+      watch(signal).catch((error) => {
+        if (!signal.aborted) throw error;
+      })
+    );
+  }
+
+  restart();
+  return restart;
+}

@@ -1,0 +1,71 @@
+import type { Background } from '../background';
+import type { Touched } from '../catalogue/lifecycles';
+import type { App } from '../settings';
+import type { Resource } from './body';
+import { createCache } from './cache';
+import { watchCalendar } from './calendar';
+import { feedsOf, type Feed } from './feed';
+import { mrssResource, type PageRequest } from './mrss';
+import { createPlanner, type Planner } from './plan';
+import { contains, type Range } from './ranges';
+import { createRegenerator } from './regenerator';
+import { createSitemaps, type Sitemaps } from './sitemaps';
+
+export interface Feeds {
+  all: Feed[];
+  planner: Planner;
+  sitemaps: Sitemaps;
+  mrss(request: PageRequest): Promise<Resource>;
+  /** To be called once a write has committed. Returns at once. */
+  touch(touched: Touched): void;
+  rebuild(touched: Touched, beforeEachFile: () => Promise<void>): Promise<void>;
+}
+
+export function createFeeds(app: App, background: Background): Feeds {
+  const all = feedsOf(app.settings);
+  const cache = createCache(app, background);
+  const planner = createPlanner(app.strapi, all);
+  const sitemaps = createSitemaps(app, background, cache, planner);
+  // An mRSS page links to itself. With no `feedsUrl`, the last one asked for is the best guess.
+  let likelyBase = app.settings.feedsUrl;
+
+  function mrss(request: PageRequest): Promise<Resource> {
+    likelyBase = request.base;
+    return mrssResource(app, cache, request);
+  }
+
+  async function* rangesOf(feed: Feed, touched: Touched): AsyncGenerator<Range> {
+    if (touched === 'all') return yield* (await planner.filesOf(feed)).map(({ range }) => range);
+    let range: Range | undefined;
+    for (const hash of touched.sort((a, b) => a - b)) {
+      if (!range || !contains(range, hash)) yield (range = await sitemaps.rangeOf(feed, hash));
+    }
+  }
+
+  const rebuild: Feeds['rebuild'] = async (touched, beforeEachFile) => {
+    for (const feed of all) {
+      await beforeEachFile();
+      if (likelyBase) await (await mrss({ feed, base: likelyBase })).load();
+      if (await (await sitemaps.single(feed))?.load()) continue;
+      for await (const range of rangesOf(feed, touched)) {
+        await beforeEachFile();
+        await (await sitemaps.file(feed, range))?.load();
+      }
+    }
+  };
+
+  const regenerate = createRegenerator(background, async (touched, pause) => {
+    lookAtCalendar();
+    await rebuild(touched, pause);
+    // Building finds what is left out, which the counts hold too.
+    planner.forget(touched);
+  });
+
+  function touch(touched: Touched): void {
+    planner.forget(touched);
+    regenerate(touched);
+  }
+
+  const lookAtCalendar = watchCalendar(app.strapi, background, touch);
+  return { all, planner, sitemaps, mrss, touch, rebuild };
+}

@@ -1,0 +1,163 @@
+import type { Core } from '@strapi/strapi';
+import type { Knex } from 'knex';
+
+import type { LeftOut, Row } from '../catalogue/columns';
+import { NEVER, PAGE_HASH_BITS } from '../catalogue/derive';
+import { aliased, VIDEO_COLUMNS, videoTable } from '../catalogue/table';
+import { toTime } from '../video/values';
+import type { Feed } from './feed';
+import { boundsOf, type Load, type Range } from './ranges';
+
+/* All the SQL that says which videos a feed holds. */
+
+export function listed(strapi: Core.Strapi, feed: Feed): Knex.QueryBuilder {
+  const now = Date.now();
+  // The sums keep the planner off the date indexes, which hold nearly every row for these terms.
+  const query = videoTable(strapi).whereRaw('listed_from + 0 <= ? and listed_until + 0 > ?', [
+    now,
+    now,
+  ]);
+  return feed.condition ? query.whereRaw(feed.condition) : query;
+}
+
+const listedIn = (strapi: Core.Strapi, feed: Feed, range: Range): Knex.QueryBuilder =>
+  listed(strapi, feed).whereBetween('page_hash', boundsOf(range));
+
+/** Same fingerprint, same bytes. */
+export interface Fingerprint {
+  videos: number;
+  ids: number;
+  stamps: number;
+}
+
+/** Stops counting just past `mostVideos`, so its cost has a bound whatever the range. */
+export async function summarise(
+  strapi: Core.Strapi,
+  feed: Feed,
+  range: Range,
+  mostVideos: number
+): Promise<Fingerprint & Load> {
+  const rows = listedIn(strapi, feed, range).select('id', 'stamp', 'sitemap_bytes');
+  if (Number.isFinite(mostVideos)) rows.orderBy('page_hash').limit(mostVideos + 1);
+  const knex = strapi.db.connection;
+  const [sums] = await knex
+    .select(
+      knex.raw(
+        'count(*) as videos, sum(id) as ids, sum(stamp) as stamps, sum(sitemap_bytes) as bytes'
+      )
+    )
+    .from(rows.as('listed'));
+  return {
+    videos: Number(sums.videos),
+    ids: Number(sums.ids),
+    stamps: Number(sums.stamps),
+    bytes: Number(sums.bytes),
+  };
+}
+
+export interface Bucket extends Load {
+  firstHash: number;
+  lastHash: number;
+  /** Of `videos`, those known to break a rule, and those left out for any reason. */
+  invalid: number;
+  leftOut: number;
+  lastPublished: number;
+}
+
+const BUCKET_SUMS = `count(*) as videos, sum(sitemap_bytes) as bytes, min(page_hash) as first_hash,
+  max(page_hash) as last_hash, count(case when left_out = 'invalid' then 1 end) as invalid,
+  count(left_out) as left_out, max(published_at) as last_published`;
+
+/** The load of each non-empty part of `range`, cut at `bits`. */
+export async function bucketsIn(
+  strapi: Core.Strapi,
+  feed: Feed,
+  range: Range,
+  bits: number
+): Promise<Bucket[]> {
+  const rows: Record<string, unknown>[] = await listedIn(strapi, feed, range)
+    .select(strapi.db.connection.raw(BUCKET_SUMS))
+    .groupByRaw(`page_hash >> ${PAGE_HASH_BITS - bits}`);
+  return rows.map((row) => ({
+    videos: Number(row.videos),
+    bytes: Number(row.bytes),
+    firstHash: Number(row.first_hash),
+    lastHash: Number(row.last_hash),
+    invalid: Number(row.invalid),
+    leftOut: Number(row.left_out),
+    lastPublished: toTime(row.last_published) || 0,
+  }));
+}
+
+export function rowsIn(
+  strapi: Core.Strapi,
+  feed: Feed,
+  range: Range,
+  limit: number,
+  after?: Row
+): Promise<Row[]> {
+  const [first, last] = boundsOf(range);
+  const query = listed(strapi, feed).whereBetween('page_hash', [after?.pageHash ?? first, last]);
+  if (after) query.whereRaw('(page_hash > ? or id > ?)', [after.pageHash, after.id]);
+  return query.select(VIDEO_COLUMNS).orderBy(['page_hash', 'id']).limit(limit);
+}
+
+export function newestRows(
+  strapi: Core.Strapi,
+  feed: Feed,
+  { before, limit, whole }: { before?: string; limit: number; whole: boolean }
+): Promise<Row[]> {
+  const query = listed(strapi, feed).where('feed_order', '>', '');
+  if (before) query.where('feed_order', '<', before);
+  return query
+    .select([...(whole ? VIDEO_COLUMNS : ['id', 'stamp']), ...aliased(['feedOrder'])])
+    .orderBy('feed_order', 'desc')
+    .orderBy('id', 'desc')
+    .limit(limit);
+}
+
+/** A row that was written since it was read has a new stamp, and keeps its own mark. */
+export const markLeftOut = (
+  strapi: Core.Strapi,
+  rows: Row[],
+  reason: LeftOut | null
+): Promise<number> =>
+  videoTable(strapi)
+    .whereIn(
+      'id',
+      rows.map(({ id }) => id)
+    )
+    .whereIn(
+      'stamp',
+      rows.map(({ stamp }) => stamp)
+    )
+    .update({ left_out: reason });
+
+const DATE_COLUMNS = ['listed_from', 'listed_until'];
+
+/** The first instant after `time` at which a video enters or leaves the feeds. */
+export async function nextDateAfter(strapi: Core.Strapi, time: number): Promise<number> {
+  const dates = await Promise.all(
+    DATE_COLUMNS.map((column) =>
+      videoTable(strapi).where(column, '>', time).orderBy(column).limit(1).pluck(column)
+    )
+  );
+  return Math.min(NEVER, ...dates.flat().map(Number));
+}
+
+export async function pagesWithDatesIn(
+  strapi: Core.Strapi,
+  after: number,
+  until: number,
+  limit: number
+): Promise<number[]> {
+  const pages = await Promise.all(
+    DATE_COLUMNS.map((column) =>
+      videoTable(strapi)
+        .whereBetween(column, [after + 1, until])
+        .limit(limit)
+        .pluck('page_hash')
+    )
+  );
+  return pages.flat();
+}

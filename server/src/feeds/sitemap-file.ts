@@ -1,0 +1,96 @@
+import type { Background } from '../background';
+import { groupBy, inBatches } from '../batches';
+import type { LeftOut, Row } from '../catalogue/columns';
+import { sitemapUrl, sitemapVideo, URLSET } from '../formats/sitemap';
+import type { App } from '../settings';
+import { compress, keyOf, type Body } from './body';
+import { MAIN_FEED, type Feed } from './feed';
+import { toPages, wholePagesIn, type Entry } from './pages';
+import { markLeftOut, type Fingerprint } from './queries';
+import { FILE_LIMIT, TARGET, type Load, type Range } from './ranges';
+
+const BYTES_A_STEP = 2_000_000;
+
+export const sitemapKey = (
+  { settings }: App,
+  feed: Feed,
+  range: Range,
+  rows: Fingerprint
+): string => keyOf('sitemap', settings.bases, feed, range, rows.videos, rows.ids, rows.stamps);
+
+/** Writes pages until the file is full, which only a single overloaded page can bring about. */
+function createWriter(): {
+  write(pages: Entry[][], leftOut: Map<Row, LeftOut>): Buffer;
+  written: Load;
+} {
+  const written = { videos: 0, bytes: 0 };
+  function writePage(page: Entry[], leftOut: Map<Row, LeftOut>): string {
+    let markup = '';
+    for (const { row, video } of page) {
+      const element = sitemapVideo(video);
+      const bytes = Buffer.byteLength(markup ? element : sitemapUrl(video.loc, element));
+      if (written.bytes + bytes > FILE_LIMIT.bytes || written.videos === FILE_LIMIT.videos) {
+        leftOut.set(row, 'pageFull');
+        continue;
+      }
+      written.bytes += bytes;
+      written.videos++;
+      markup += element;
+    }
+    return markup && sitemapUrl(page[0].video.loc, markup);
+  }
+  return {
+    written,
+    write: (pages, leftOut) => Buffer.from(pages.map((page) => writePage(page, leftOut)).join('')),
+  };
+}
+
+function recordLeftOut(
+  app: App,
+  background: Background,
+  rows: Row[],
+  leftOut: Map<Row, LeftOut>
+): void {
+  const reasonOf = (row: Row): LeftOut | null => leftOut.get(row) ?? null;
+  const changed = rows.filter((row) => row.leftOut !== reasonOf(row));
+  if (!changed.length) return;
+  background.run('Noting what was left out', async () => {
+    for (const [reason, group] of groupBy(changed, reasonOf)) {
+      for await (const batch of inBatches(group, 500)) await markLeftOut(app.strapi, batch, reason);
+    }
+  });
+}
+
+/** Labels the body with the rows that it read, which may be newer than `expected`. */
+export async function buildSitemapFile(
+  app: App,
+  background: Background,
+  { feed, range, expected }: { feed: Feed; range: Range; expected: Load }
+): Promise<Body> {
+  const fitting = Math.ceil((BYTES_A_STEP * expected.videos) / (expected.bytes || 1));
+  const step = Math.min(fitting || Infinity, TARGET.videos + 1);
+  const read: Fingerprint = { videos: 0, ids: 0, stamps: 0 };
+  const { write, written } = createWriter();
+  const parts: Buffer[] = [Buffer.from(URLSET.head)];
+
+  for await (const rows of wholePagesIn(app.strapi, feed, range, step)) {
+    background.signal.throwIfAborted();
+    for (const { id, stamp } of rows) {
+      read.videos++;
+      read.ids += id;
+      read.stamps += stamp;
+    }
+    const { pages, leftOut } = toPages(rows, feed, app.settings.bases);
+    parts.push(write(pages, leftOut));
+    if (feed === MAIN_FEED) recordLeftOut(app, background, rows, leftOut);
+  }
+
+  // The XSD rejects an empty urlset, so only the top file is ever served as one.
+  const isServed = written.videos > 0 || range.bits === 0;
+  return {
+    key: sitemapKey(app, feed, range, read),
+    gzipped: isServed
+      ? await compress(Buffer.concat([...parts, Buffer.from(URLSET.tail)]))
+      : Buffer.alloc(0),
+  };
+}

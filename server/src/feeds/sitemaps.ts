@@ -1,0 +1,68 @@
+import type { Background } from '../background';
+import { sitemapIndex, URLSET } from '../formats/sitemap';
+import type { App } from '../settings';
+import { resourceOf, type Resource } from './body';
+import type { Cache } from './cache';
+import { sitemapPath, type Feed } from './feed';
+import type { PlannedFile, Planner } from './plan';
+import { summarise } from './queries';
+import { canSplit, FILE_LIMIT, isWithin, rangeAround, TARGET, WHOLE } from './ranges';
+import type { Load, Range } from './ranges';
+import { buildSitemapFile, sitemapKey } from './sitemap-file';
+
+const SINGLE_FILE: Load = { videos: TARGET.videos, bytes: FILE_LIMIT.bytes };
+const ORDINARY: Load = { videos: 2 * TARGET.videos, bytes: 2 * TARGET.bytes };
+
+export const isServed = (file: PlannedFile): boolean => file.invalid < file.videos;
+
+export interface Sitemaps {
+  /** The one urlset of a small feed; undefined when the feed needs an index. */
+  single(feed: Feed): Promise<Resource | undefined>;
+  /** What stands at the feed's own URL. `base` is asked for only by an index. */
+  top(feed: Feed, base: () => string): Promise<Resource>;
+  /** Any range within the limits is served, so an older index keeps working. */
+  file(feed: Feed, range: Range): Promise<Resource | undefined>;
+  /** The range of the index that holds a page, found without counting the catalogue. */
+  rangeOf(feed: Feed, pageHash: number): Promise<Range>;
+}
+
+export function createSitemaps(
+  app: App,
+  background: Background,
+  cache: Cache,
+  planner: Planner
+): Sitemaps {
+  const { strapi } = app;
+
+  async function fileWithin(feed: Feed, range: Range, limit?: Load): Promise<Resource | undefined> {
+    const rows = await summarise(strapi, feed, range, limit?.videos ?? Infinity);
+    if ((limit && !isWithin(rows, limit)) || (!rows.videos && range.bits)) return undefined;
+    return cache({
+      slot: sitemapPath(feed, range.bits ? range : undefined).slice(1),
+      key: sitemapKey(app, feed, range, rows),
+      heavy: range.bits > 0 && !isWithin(rows, ORDINARY),
+      build: () => buildSitemapFile(app, background, { feed, range, expected: rows }),
+    });
+  }
+
+  const single: Sitemaps['single'] = (feed) => fileWithin(feed, WHOLE, SINGLE_FILE);
+
+  async function index(feed: Feed, base: string): Promise<Resource> {
+    const files = (await planner.filesOf(feed)).filter(isServed);
+    const links = files.map((file) => ({ ...file, url: base + sitemapPath(feed, file.range) }));
+    return resourceOf(links.length ? sitemapIndex(links) : URLSET.head + URLSET.tail);
+  }
+
+  return {
+    single,
+    top: async (feed, base) => (await single(feed)) ?? index(feed, base()),
+    file: (feed, range) => fileWithin(feed, range, canSplit(range) ? FILE_LIMIT : undefined),
+    async rangeOf(feed, pageHash) {
+      for (let bits = 1; ; bits++) {
+        const range = rangeAround(pageHash, bits);
+        if (!canSplit(range)) return range;
+        if (isWithin(await summarise(strapi, feed, range, TARGET.videos), TARGET)) return range;
+      }
+    },
+  };
+}

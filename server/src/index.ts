@@ -1,0 +1,43 @@
+import { factories, type Core } from '@strapi/strapi';
+
+import { watchWrites } from './catalogue/lifecycles';
+import { enforceRules, makeWritesAtomic } from './catalogue/publishing';
+import { persistTables, restoreOwnSchema } from './content-types/protect';
+import { videoSchema } from './content-types/schema';
+import { addPublicRoutes } from './routes/public';
+import { startRuntime, stopRuntime } from './runtime';
+import { readSettings, validateConfig } from './settings';
+import { INPUTS, PLUGIN_ID, VIDEO_UID } from './video/fields';
+
+interface Host {
+  strapi: Core.Strapi;
+}
+
+function register({ strapi }: Host): void {
+  const app = { strapi, settings: readSettings(strapi) };
+  for (const [name, type] of Object.entries(INPUTS)) {
+    const inputSize = { default: type === 'json' ? 12 : 6, isResizable: true } as const;
+    strapi.customFields.register({ name, type, inputSize, plugin: PLUGIN_ID });
+  }
+  restoreOwnSchema(strapi);
+  makeWritesAtomic(app);
+  addPublicRoutes(app);
+}
+
+async function bootstrap({ strapi }: Host): Promise<void> {
+  await persistTables(strapi);
+  const runtime = startRuntime(strapi);
+  watchWrites(runtime, runtime.feeds.touch);
+  enforceRules(runtime);
+}
+
+export default (): object => ({
+  register,
+  bootstrap,
+  destroy: ({ strapi }: Host) => stopRuntime(strapi),
+  config: { default: {}, validator: validateConfig },
+  contentTypes: { video: { schema: videoSchema() } },
+  routes: { 'content-api': factories.createCoreRouter(VIDEO_UID) },
+  controllers: { video: factories.createCoreController(VIDEO_UID) },
+  services: { video: factories.createCoreService(VIDEO_UID) },
+});

@@ -1,0 +1,31 @@
+import type { Core } from '@strapi/strapi';
+
+import { createBackground, type Background } from './background';
+import { createFeeds, type Feeds } from './feeds';
+import { readSettings, type App } from './settings';
+
+/** What lives from bootstrap to shutdown. */
+export interface Runtime extends App {
+  background: Background;
+  feeds: Feeds;
+}
+
+const runtimes = new WeakMap<Core.Strapi, Runtime>();
+
+export function startRuntime(strapi: Core.Strapi): Runtime {
+  const app = { strapi, settings: readSettings(strapi) };
+  const background = createBackground(strapi);
+  const runtime = { ...app, background, feeds: createFeeds(app, background) };
+  runtimes.set(strapi, runtime);
+  return runtime;
+}
+
+export function runtimeOf(strapi: Core.Strapi): Runtime {
+  const runtime = runtimes.get(strapi);
+  if (!runtime) throw new Error('The video sitemap plugin has not been bootstrapped yet.');
+  return runtime;
+}
+
+export async function stopRuntime(strapi: Core.Strapi): Promise<void> {
+  await runtimes.get(strapi)?.background.close();
+}

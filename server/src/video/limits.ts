@@ -1,0 +1,20 @@
+/** Lengths count code points. Each limit is Google's, the XSD's or the sitemap protocol's unless noted. */
+export const LIMITS = {
+  title: 100,
+  description: 2048,
+  uploader: 255,
+  category: 256,
+  tag: 256,
+  tags: 32,
+  url: 2048,
+  shortestPageUrl: 12,
+  duration: 28_800,
+  rating: 5,
+  videosPerPage: 1000,
+  thumbnailWidth: 60,
+  thumbnailHeight: 30,
+  // Ours: one of each type in 60 currencies, with room to spare.
+  prices: 250,
+  // Ours: what an integer column holds on every database.
+  integer: 2 ** 31 - 1,
+} as const;

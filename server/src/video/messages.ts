@@ -1,0 +1,69 @@
+import type { Field } from './types';
+
+/** Placeholders are in ICU syntax: the admin panel uses these as its default messages. */
+export const MESSAGES = {
+  required: 'This is required. Fill it in to publish.',
+  notText: 'This must be text.',
+  tooLong: 'This is {length} characters long. Shorten it to {limit} or fewer.',
+  notUrl: 'This is not a web address. Start it with https:// or, for your own site, with /.',
+  urlScheme: 'Google cannot fetch {scheme} addresses. Use an https:// address.',
+  urlCredentials: 'Feeds are public. Remove the user name and password from this address.',
+  urlTooLong: 'This address is {length} characters long once encoded. Use one of {limit} or fewer.',
+  urlTooShort: 'This address is too short for a sitemap. Give the full address of the page.',
+  urlNeedsBase: 'A path needs the {setting} setting. Give the full address, or have it set.',
+  noMedia: 'Give the video file, or a player URL.',
+  sameAsPage: 'This is the address of the page. Give that of the video itself.',
+  fileIsPage: 'This is a web page, not a video file. Move it to Player URL.',
+  fileIsFlash: 'Google does not read Flash. Give a video file, such as an MP4.',
+  notMimeType: 'This is not the type of a video file. Write it like video/mp4, or leave it empty.',
+  notDuration: 'Give whole seconds, from 1 to {limit}. Leave it empty for a longer video.',
+  notRating: 'Give a number from 0 to {limit}.',
+  notWhole: 'Give a whole number from {least} to {limit}, or leave it empty.',
+  notBoolean: 'Give true or false, or leave it unset.',
+  notDate: 'This is not a date. Write it like 2030-01-31T18:00:00Z.',
+  expiresFirst: 'This is not after the publication date. Choose a later date, or none.',
+  notRule: 'Give a relationship (allow or deny) and a list of {list}.',
+  unknownCountry: '{codes}: not an ISO 3166-1 alpha-2 code. Use codes such as US, DE and GB.',
+  noCountry: 'This hides the video everywhere. Choose at least one country, or Everywhere.',
+  unknownPlatform: '{codes}: not a platform. Use web, mobile or tv.',
+  noPlatform: 'This hides the video everywhere. Leave it at least one platform.',
+  needsUploader: 'This needs an uploader. Name the uploader, or leave this empty.',
+  otherDomain: 'This is not on the domain of the page. Use an address on {domain}.',
+  notTags: 'Give the tags as a list of texts.',
+  tooManyTags: 'There are {count} tags. Keep {limit} or fewer.',
+  tagTooLong: 'The tag “{tag}” is too long. Shorten it to {limit} characters or fewer.',
+  notPrices: 'Give a list of at most {limit} prices, each with a type, currency and amount.',
+  priceType: 'Price {position}: choose rent, purchase, package or subscription.',
+  priceCurrency: 'Price {position}: give an ISO 4217 currency code, such as EUR or USD.',
+  priceAmount: 'Price {position}: give an amount above 0. A free video needs no price.',
+
+  expired: 'This date has passed, so the video is in no feed.',
+  scheduled: 'The video is held back until this date.',
+  signedUrl: 'This address looks signed and will stop working. Use a permanent one.',
+  unlisted: 'This link opens a video that may be unlisted. The feeds make the link public.',
+  unlistedFileType: 'Google does not list .{extension} among the files it reads. Prefer MP4.',
+  privateHost: '{host} is not a public host, so Google cannot reach it.',
+  everyCountryDenied: 'Every country is excluded, so the video is shown nowhere.',
+  duplicate: 'This page has the same video twice. The sitemap gives the one published last.',
+  pageFull: 'This page has more videos than a sitemap allows. Move some to another page.',
+} as const;
+
+export type MessageCode = keyof typeof MESSAGES;
+export type MessageValues = Record<string, string | number>;
+
+export interface Problem {
+  field: Field;
+  code: MessageCode;
+  values?: MessageValues;
+}
+
+export const messageOf = ({ code, values = {} }: Problem): string =>
+  MESSAGES[code].replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]));
+
+/** What a reader returns in place of a value that breaks a rule. */
+export class Fault {
+  constructor(
+    readonly code: MessageCode,
+    readonly values?: MessageValues
+  ) {}
+}

@@ -1,0 +1,72 @@
+import { FIELD_NAMES, FIELDS, INPUTS } from './fields';
+import { LIMITS } from './limits';
+import { Fault, type Problem } from './messages';
+import { readField } from './rules';
+import type { Field, Unchecked } from './types';
+import { fromJson, isRecord, isUnset, toNumber } from './values';
+
+// PostgreSQL refuses NUL in text, and half a surrogate pair in JSON.
+const UNSTORABLE = /[\0\ud800-\udfff]/gu;
+const DEEPEST_JSON = 3;
+
+function scrub(value: unknown): unknown {
+  if (typeof value === 'string') return value.replace(UNSTORABLE, '');
+  if (Array.isArray(value)) return value.map(scrub);
+  if (!isRecord(value) || value instanceof Date) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [scrub(key), scrub(item)]));
+}
+
+const isShallow = (value: unknown, depth = DEEPEST_JSON): boolean =>
+  typeof value !== 'object' ||
+  value === null ||
+  (depth > 0 && Object.values(value).every((item) => isShallow(item, depth - 1)));
+
+const isWholeWithin = (value: unknown, limit: number): boolean =>
+  Number.isInteger(toNumber(value)) && Math.abs(toNumber(value)) <= limit;
+
+const storageOf = (field: Field): (typeof INPUTS)[keyof typeof INPUTS] | 'boolean' => {
+  const { input } = FIELDS[field];
+  return input === 'boolean' ? input : INPUTS[input];
+};
+
+function fitsColumn(field: Field, value: unknown): boolean {
+  switch (storageOf(field)) {
+    case 'text':
+      return typeof value === 'string' || typeof value === 'number';
+    case 'integer':
+      return isWholeWithin(value, LIMITS.integer);
+    case 'biginteger':
+      return isWholeWithin(value, Number.MAX_SAFE_INTEGER);
+    case 'float':
+      return Number.isFinite(toNumber(value));
+    case 'json':
+      return typeof value === 'object' && isShallow(value);
+    case 'boolean':
+    case 'datetime':
+      return !(readField(field, value, {}) instanceof Fault);
+  }
+}
+
+/**
+ * A draft may break any rule, but its values must fit their columns on every database.
+ * Gives the fields that do, ready to store, and a problem for each that does not.
+ */
+export function toStorable(input: Unchecked): { values: Unchecked; problems: Problem[] } {
+  const values: Unchecked = {};
+  const problems: Problem[] = [];
+  for (const field of FIELD_NAMES) {
+    if (input[field] === undefined) continue;
+    const storage = storageOf(field);
+    const value = storage === 'json' ? fromJson(input[field]) : input[field];
+    if (isUnset(value)) {
+      values[field] = storage === 'text' ? value : null;
+    } else if (fitsColumn(field, value)) {
+      values[field] = storage === 'biginteger' ? String(toNumber(value)) : scrub(value);
+    } else {
+      const fault = readField(field, value, {});
+      const { code, values: details } = fault instanceof Fault ? fault : new Fault('notText');
+      problems.push({ field, code, values: details });
+    }
+  }
+  return { values, problems };
+}

@@ -1,0 +1,70 @@
+import { LIMITS } from './limits';
+import { Fault } from './messages';
+import type { Bases } from './types';
+
+export const URL_FIELDS = {
+  loc: 'siteUrl',
+  playerLoc: 'siteUrl',
+  uploaderInfo: 'siteUrl',
+  thumbnailLoc: 'mediaUrl',
+  contentLoc: 'mediaUrl',
+} as const satisfies Record<string, keyof Bases>;
+
+export type UrlField = keyof typeof URL_FIELDS;
+
+export const isUrlField = (name: string): name is UrlField => Object.hasOwn(URL_FIELDS, name);
+
+const PATH = /^\/(?![/\\])/;
+const WITH_HOST = /^([a-z][a-z\d+.-]*):\/\/[^/\\]/i;
+const HOST = /^(?:[a-z\d_.-]+|\[[a-f\d:]+\])$/;
+// What the URL standard lets through and RFC 3986, which the XSD follows, does not.
+const UNSAFE = /%(?![\da-f]{2})|[[\]{}|\\^`]/gi;
+
+export const isPath = (text: string): boolean => PATH.test(text);
+
+export function parseUrl(text: string, base?: string): URL | undefined {
+  try {
+    return new URL(text, base);
+  } catch {
+    return undefined;
+  }
+}
+
+const encodeUnsafe = (text: string): string => text.replace(UNSAFE, encodeURIComponent);
+
+/** The absolute, once-encoded form of a URL or path. */
+export function resolveUrl(text: string, field: UrlField, bases: Bases): string | Fault {
+  const setting = URL_FIELDS[field];
+  if (isPath(text) && !bases[setting]) return new Fault('urlNeedsBase', { setting });
+  const absolute = isPath(text) ? bases[setting] + text : text;
+  const scheme = WITH_HOST.exec(absolute)?.[1].toLowerCase();
+  if (!scheme) return new Fault('notUrl');
+  if (scheme !== 'https' && scheme !== 'http' && (scheme !== 'ftp' || setting !== 'mediaUrl')) {
+    return new Fault('urlScheme', { scheme: `${scheme}://` });
+  }
+  const url = parseUrl(absolute);
+  if (!url || !HOST.test(url.hostname)) return new Fault('notUrl');
+  if (url.username || url.password) return new Fault('urlCredentials');
+
+  const fragment =
+    field !== 'loc' && url.hash ? `#${url.hash.slice(1).replaceAll('#', '%23')}` : '';
+  const page = withoutFragment(url.href);
+  const pathStart = page.indexOf('/', scheme.length + 3);
+  const resolved = page.slice(0, pathStart) + encodeUnsafe(page.slice(pathStart) + fragment);
+  if (resolved.length > LIMITS.url) {
+    return new Fault('urlTooLong', { length: resolved.length, limit: LIMITS.url });
+  }
+  return field === 'loc' && resolved.length < LIMITS.shortestPageUrl
+    ? new Fault('urlTooShort')
+    : resolved;
+}
+
+export function withoutFragment(url: string): string {
+  const at = url.indexOf('#');
+  return at < 0 ? url : url.slice(0, at);
+}
+
+/** The path and query of a resolved URL: the part that no setting changes. */
+export const pathOf = (url: string): string => url.slice(url.indexOf('/', url.indexOf('//') + 2));
+
+export const hostOf = (url: string): string => new URL(url).hostname;

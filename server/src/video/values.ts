@@ -1,0 +1,80 @@
+import { LIMITS } from './limits';
+import { Fault } from './messages';
+import { cleanText, isLongerThan, lengthOf } from './text';
+
+/** Gives a field's clean value, undefined when it is unset, or the rule that it breaks. */
+export type Reader<T> = (value: unknown) => T | undefined | Fault;
+
+export const isUnset = (value: unknown): value is null | undefined | '' =>
+  value === undefined || value === null || value === '';
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+// Big integers arrive as strings, from forms and from database drivers alike.
+export const toNumber = (value: unknown): number =>
+  typeof value === 'number' ||
+  typeof value === 'bigint' ||
+  (typeof value === 'string' && value.trim())
+    ? Number(value)
+    : NaN;
+
+export const readText =
+  (limit = Infinity): Reader<string> =>
+  (value) => {
+    if (typeof value !== 'string' && typeof value !== 'number') return new Fault('notText');
+    const text = cleanText(String(value));
+    return isLongerThan(text, limit)
+      ? new Fault('tooLong', { length: lengthOf(text), limit })
+      : text || undefined;
+  };
+
+export const readWhole =
+  (least: number, limit: number, fault = new Fault('notWhole', { least, limit })): Reader<number> =>
+  (value) => {
+    const number = toNumber(value);
+    return Number.isInteger(number) && number >= least && number <= limit ? number : fault;
+  };
+
+export const readRating: Reader<number> = (value) => {
+  const rating = toNumber(value);
+  return rating >= 0 && rating <= LIMITS.rating
+    ? rating
+    : new Fault('notRating', { limit: LIMITS.rating });
+};
+
+const BOOLEANS = new Map([
+  ['true', true],
+  ['1', true],
+  ['false', false],
+  ['0', false],
+]);
+
+export const readBoolean: Reader<boolean> = (value) =>
+  BOOLEANS.get(String(value)) ?? new Fault('notBoolean');
+
+export const EARLIEST_DATE = Date.UTC(1000, 0, 2);
+const LATEST_DATE = Date.UTC(9999, 11, 31, 23, 59, 59, 999);
+
+/** Epoch milliseconds, or NaN. Reads what Strapi stores, and as Strapi does: no zone is local time. */
+export function toTime(value: unknown): number {
+  if (typeof value !== 'string') return new Date(value as Date | number).getTime();
+  if (/^\d{4}-\d\d-\d\d$/.test(value)) return Date.parse(`${value}T00:00`);
+  if (/^\d{4}-\d\d-\d\d[T ]\d/.test(value)) return Date.parse(value);
+  return /^\d{10,}$/.test(value) ? Number(value) : NaN;
+}
+
+export const readDate: Reader<number> = (value) => {
+  const time = typeof value === 'boolean' ? NaN : toTime(value);
+  return time >= EARLIEST_DATE && time <= LATEST_DATE ? time : new Fault('notDate');
+};
+
+/** JSON columns come back as text from most drivers. */
+export function fromJson(value: unknown): unknown {
+  if (typeof value !== 'string') return value;
+  try {
+    return JSON.parse(value);
+  } catch {
+    return value;
+  }
+}
