@@ -1,1 +1,39 @@
-export default { register() {} };
+import type { ContentManagerPlugin } from '@strapi/content-manager/strapi-admin';
+import { Play } from '@strapi/icons';
+import type { StrapiApp } from '@strapi/strapi/admin';
+
+import { actionId } from '../../server/src/api';
+import { INPUTS, PLUGIN_ID, type Input } from '../../server/src/video/fields';
+import { addStateColumn, lockSourcedVideos, restrictionAction, sidePanels } from './extensions';
+import { message } from './text';
+
+export default {
+  register(app: StrapiApp): void {
+    for (const name of Object.keys(INPUTS) as Input[]) {
+      app.customFields.register({
+        name,
+        pluginId: PLUGIN_ID,
+        type: INPUTS[name],
+        intlLabel: message(`input.${name}`),
+        intlDescription: message('input.description'),
+        components: { Input: async () => ({ default: (await import('./fields')).inputs[name] }) },
+      });
+    }
+    app.addMenuLink({
+      to: `plugins/${PLUGIN_ID}`,
+      icon: Play,
+      intlLabel: message('plugin.name'),
+      permissions: [{ action: actionId('read'), subject: null }],
+      Component: () => import('./pages/FeedsPage'),
+    });
+    app.registerPlugin({ id: PLUGIN_ID, name: PLUGIN_ID });
+  },
+
+  bootstrap(app: Pick<StrapiApp, 'getPlugin' | 'registerHook'>): void {
+    const manager = app.getPlugin('content-manager').apis as unknown as ContentManagerPlugin;
+    manager.addEditViewSidePanel(sidePanels);
+    manager.addBulkAction([restrictionAction('restriction'), restrictionAction('platform')]);
+    manager.addDocumentAction((actions) => actions.map(lockSourcedVideos));
+    app.registerHook('Admin/CM/pages/ListView/inject-column-in-table', addStateColumn);
+  },
+};

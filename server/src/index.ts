@@ -4,9 +4,14 @@ import { watchWrites } from './catalogue/lifecycles';
 import { enforceRules, makeWritesAtomic } from './catalogue/publishing';
 import { persistTables, restoreOwnSchema } from './content-types/protect';
 import { videoSchema } from './content-types/schema';
+import { addFindingsModel } from './jobs/findings';
+import { regenerateIfSettingsChanged } from './jobs/regenerate';
+import { adminRouter, registerActions } from './routes/admin';
 import { addPublicRoutes } from './routes/public';
 import { startRuntime, stopRuntime } from './runtime';
+import { services } from './services';
 import { readSettings, validateConfig } from './settings';
+import { checkSources, followSources } from './sources/hooks';
 import { INPUTS, PLUGIN_ID, VIDEO_UID } from './video/fields';
 
 interface Host {
@@ -20,7 +25,9 @@ function register({ strapi }: Host): void {
     strapi.customFields.register({ name, type, inputSize, plugin: PLUGIN_ID });
   }
   restoreOwnSchema(strapi);
+  addFindingsModel(strapi);
   makeWritesAtomic(app);
+  followSources(app);
   addPublicRoutes(app);
 }
 
@@ -29,6 +36,9 @@ async function bootstrap({ strapi }: Host): Promise<void> {
   const runtime = startRuntime(strapi);
   watchWrites(runtime, runtime.feeds.touch);
   enforceRules(runtime);
+  await checkSources(runtime);
+  await registerActions(strapi);
+  await regenerateIfSettingsChanged(runtime);
 }
 
 export default (): object => ({
@@ -37,7 +47,7 @@ export default (): object => ({
   destroy: ({ strapi }: Host) => stopRuntime(strapi),
   config: { default: {}, validator: validateConfig },
   contentTypes: { video: { schema: videoSchema() } },
-  routes: { 'content-api': factories.createCoreRouter(VIDEO_UID) },
+  routes: { 'content-api': factories.createCoreRouter(VIDEO_UID), admin: adminRouter },
   controllers: { video: factories.createCoreController(VIDEO_UID) },
-  services: { video: factories.createCoreService(VIDEO_UID) },
+  services: { video: factories.createCoreService(VIDEO_UID), ...services },
 });

@@ -84,3 +84,16 @@ export interface SyncResult {
   removed: number;
   problems: number;
 }
+
+export interface ImportService {
+  importFile(path: string, options?: ImportOptions): Promise<ImportResult>;
+  importUrl(url: string, options?: ImportOptions): Promise<ImportResult>;
+}
+
+export interface SourcesService {
+  sync(): Promise<SyncResult>;
+}
+
+export interface FeedsService {
+  regenerate(): Promise<{ rows: number }>;
+}

@@ -2,12 +2,16 @@ import type { Core } from '@strapi/strapi';
 
 import { createBackground, type Background } from './background';
 import { createFeeds, type Feeds } from './feeds';
+import { createJobs, type Jobs } from './jobs/jobs';
+import { createClient, type Client } from './outbound/client';
 import { readSettings, type App } from './settings';
 
 /** What lives from bootstrap to shutdown. */
 export interface Runtime extends App {
   background: Background;
   feeds: Feeds;
+  jobs: Jobs;
+  client: Client;
 }
 
 const runtimes = new WeakMap<Core.Strapi, Runtime>();
@@ -15,7 +19,13 @@ const runtimes = new WeakMap<Core.Strapi, Runtime>();
 export function startRuntime(strapi: Core.Strapi): Runtime {
   const app = { strapi, settings: readSettings(strapi) };
   const background = createBackground(strapi);
-  const runtime = { ...app, background, feeds: createFeeds(app, background) };
+  const runtime = {
+    ...app,
+    background,
+    feeds: createFeeds(app, background),
+    jobs: createJobs(strapi, background),
+    client: createClient(app.settings.outbound),
+  };
   runtimes.set(strapi, runtime);
   return runtime;
 }
@@ -27,5 +37,6 @@ export function runtimeOf(strapi: Core.Strapi): Runtime {
 }
 
 export async function stopRuntime(strapi: Core.Strapi): Promise<void> {
-  await runtimes.get(strapi)?.background.close();
+  const runtime = runtimes.get(strapi);
+  await Promise.all([runtime?.background.close(), runtime?.client.close()]);
 }

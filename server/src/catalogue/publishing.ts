@@ -3,10 +3,10 @@ import { errors } from '@strapi/utils';
 import { groupBy } from '../batches';
 import type { App } from '../settings';
 import { VIDEO_UID } from '../video/fields';
-import { checkVideo, firstPublicationDate } from '../video/rules';
+import { checkVideo, dueDate } from '../video/rules';
 import { toStorable } from '../video/storable';
 import type { Unchecked } from '../video/types';
-import { isRecord, toTime } from '../video/values';
+import { isRecord } from '../video/values';
 import { BOOKKEEPING_TYPES, type Row } from './columns';
 import { refusal } from './refusal';
 import {
@@ -14,6 +14,7 @@ import {
   atomically,
   defaultLocale,
   isMysql,
+  lockDocuments,
   run,
   VIDEO_COLUMNS,
   versionsOf,
@@ -36,9 +37,14 @@ export const isWrite = (action: string): boolean => WRITES.includes(action);
  * documents side by side, and one that joined after another's refusal would commit on its own.
  */
 export function makeWritesAtomic({ strapi }: App): void {
-  strapi.documents.use(({ uid, action }, next) =>
-    uid === VIDEO_UID && isWrite(action) ? atomically(strapi, async () => next()) : next()
-  );
+  strapi.documents.use(({ uid, action, params }, next) => {
+    if (uid !== VIDEO_UID || !isWrite(action)) return next();
+    const { documentId } = params as WriteParams;
+    return atomically(strapi, async () => {
+      if (documentId && isMysql(strapi)) await lockDocuments(strapi, uid, [String(documentId)]);
+      return next();
+    });
+  });
 }
 
 /** The lock makes concurrent publishes of one video take turns; else each would leave a row. */
@@ -61,10 +67,7 @@ function storableData(data: Record<string, unknown>): ReturnType<typeof toStorab
 function approve({ settings }: App, input: Unchecked, live: Row | undefined): Date | undefined {
   const { valid, video, problems } = checkVideo(input, settings.bases);
   if (!valid) throw refusal('published', input, problems);
-  const first = firstPublicationDate(video, Date.now());
-  if (!first || !live?.publicationDate) return first;
-  // A date that held the video back is not its first publication: clearing it means "now".
-  return new Date(Math.min(first.getTime(), toTime(live.publicationDate)));
+  return dueDate(video, live?.publicationDate);
 }
 
 const setOnRows = ({ strapi }: App, rows: Row[], values: object): Promise<unknown> =>

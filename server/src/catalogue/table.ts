@@ -1,6 +1,7 @@
 import type { Core } from '@strapi/strapi';
 import type { Knex } from 'knex';
 
+import { hashToText } from '../hash';
 import { FIELD_NAMES } from '../video/fields';
 import { columnOf, TABLE, type Row } from './columns';
 
@@ -37,6 +38,24 @@ export const atomically = async <Result>(
   work: () => Promise<Result>
 ): Promise<Result> => await strapi.db.transaction(work);
 
+export const tableOf = (strapi: Core.Strapi, uid: string): Knex.QueryBuilder =>
+  strapi.db.getConnection(strapi.db.metadata.get(uid).tableName);
+
+/**
+ * Makes writers of these documents take turns. Call it first in a transaction: MySQL takes its
+ * snapshot at the first plain read, and would miss what the previous writer committed.
+ */
+export async function lockDocuments(
+  strapi: Core.Strapi,
+  uid: string,
+  documentIds: string[]
+): Promise<void> {
+  await run(
+    strapi,
+    tableOf(strapi, uid).select('id').whereIn('document_id', documentIds).forUpdate()
+  );
+}
+
 export const isMysql = (strapi: Core.Strapi): boolean => strapi.db.dialect.client === 'mysql';
 
 export const defaultLocale = (strapi: Core.Strapi): Promise<string> =>
@@ -55,3 +74,6 @@ export const versionsOf = (rows: Row[] = []): Versions => ({
   draft: rows.find((row) => !row.publishedAt),
   live: rows.find((row) => row.publishedAt),
 });
+
+/** The same for the same name, and of the form of Strapi's own. */
+export const toDocumentId = (name: string): string => `v${hashToText(name, 23)}`;

@@ -2,7 +2,7 @@ import type { Core } from '@strapi/strapi';
 
 import { INDEXES, TABLE } from '../catalogue/columns';
 import { VIDEO_UID } from '../video/fields';
-import { videoSchema } from './schema';
+import { pluginOptions, videoSchema } from './schema';
 
 /**
  * Adding a field in the Content-Type Builder copies the whole schema into the app, where it would
@@ -18,7 +18,7 @@ export function restoreOwnSchema(strapi: Core.Strapi): void {
   Object.assign(type, {
     indexes: [...own.indexes, ...(usersIndexes ?? [])],
     options: { ...type.options, ...own.options },
-    pluginOptions: { ...type.pluginOptions, i18n: own.pluginOptions.i18n },
+    pluginOptions: { ...type.pluginOptions, ...pluginOptions },
   });
 }
 

@@ -2,16 +2,13 @@ import { BOOKKEEPING_TYPES, INDEXES, TABLE } from '../catalogue/columns';
 import { FIELD_NAMES, FIELDS, PLUGIN_ID } from '../video/fields';
 import type { Field } from '../video/types';
 
-// The second key tells the admin's inputs that they stand in a Video, where the rules apply.
-const pluginOptions = { i18n: { localized: true }, [PLUGIN_ID]: { video: true } };
+// The second key tells the admin panel that this is the Video type, or one of its fields.
+export const pluginOptions = { i18n: { localized: true }, [PLUGIN_ID]: { video: true } };
 
 function attributeOf(field: Field): object {
   const { input, required = false } = FIELDS[field];
-  const type =
-    input === 'boolean'
-      ? { type: input }
-      : { type: 'customField', customField: `plugin::${PLUGIN_ID}.${input}` };
-  return { ...type, required, configurable: false, pluginOptions };
+  const customField = `plugin::${PLUGIN_ID}.${input}`;
+  return { type: 'customField', customField, required, configurable: false, pluginOptions };
 }
 
 const hidden = (type: string): object => ({
@@ -59,7 +56,7 @@ export const videoSchema = (): VideoSchema => ({
   info: { singularName: 'video', pluralName: 'videos', displayName: 'Video' },
   options: { draftAndPublish: true },
   pluginOptions: {
-    i18n: { localized: true },
+    ...pluginOptions,
     'content-manager': { visible: true },
     'content-type-builder': { visible: true },
   },

@@ -57,8 +57,6 @@ export function createFeeds(app: App, background: Background): Feeds {
   const regenerate = createRegenerator(background, async (touched, pause) => {
     lookAtCalendar();
     await rebuild(touched, pause);
-    // Building finds what is left out, which the counts hold too.
-    planner.forget(touched);
   });
 
   function touch(touched: Touched): void {

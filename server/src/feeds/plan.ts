@@ -22,7 +22,6 @@ const merge = (a: Bucket, b: Bucket): Bucket => ({
   videos: a.videos + b.videos,
   bytes: a.bytes + b.bytes,
   invalid: a.invalid + b.invalid,
-  leftOut: a.leftOut + b.leftOut,
   firstHash: Math.min(a.firstHash, b.firstHash),
   lastHash: Math.max(a.lastHash, b.lastHash),
   lastPublished: Math.max(a.lastPublished, b.lastPublished),

@@ -58,15 +58,14 @@ export async function summarise(
 export interface Bucket extends Load {
   firstHash: number;
   lastHash: number;
-  /** Of `videos`, those known to break a rule, and those left out for any reason. */
+  /** Of `videos`, those known to break a rule. */
   invalid: number;
-  leftOut: number;
   lastPublished: number;
 }
 
 const BUCKET_SUMS = `count(*) as videos, sum(sitemap_bytes) as bytes, min(page_hash) as first_hash,
   max(page_hash) as last_hash, count(case when left_out = 'invalid' then 1 end) as invalid,
-  count(left_out) as left_out, max(published_at) as last_published`;
+  max(published_at) as last_published`;
 
 /** The load of each non-empty part of `range`, cut at `bits`. */
 export async function bucketsIn(
@@ -84,7 +83,6 @@ export async function bucketsIn(
     firstHash: Number(row.first_hash),
     lastHash: Number(row.last_hash),
     invalid: Number(row.invalid),
-    leftOut: Number(row.left_out),
     lastPublished: toTime(row.last_published) || 0,
   }));
 }

@@ -12,6 +12,7 @@ export const INPUTS = {
   count: 'biginteger',
   rating: 'float',
   date: 'datetime',
+  boolean: 'boolean',
   tags: 'json',
   prices: 'json',
   restriction: 'json',
@@ -21,7 +22,7 @@ export const INPUTS = {
 export type Input = keyof typeof INPUTS;
 
 interface FieldSpec {
-  input: Input | 'boolean';
+  input: Input;
   label: string;
   hint?: string;
   required?: true;
@@ -73,7 +74,7 @@ export const FIELDS: Record<Field, FieldSpec> = {
   familyFriendly: {
     input: 'boolean',
     label: 'Family friendly',
-    hint: 'False hides it under SafeSearch.',
+    hint: 'No hides it under SafeSearch.',
   },
   restriction: { input: 'restriction', label: 'Countries' },
   platform: { input: 'platform', label: 'Platforms' },

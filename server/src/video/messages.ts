@@ -45,7 +45,7 @@ export const MESSAGES = {
   privateHost: '{host} is not a public host, so Google cannot reach it.',
   everyCountryDenied: 'Every country is excluded, so the video is shown nowhere.',
   duplicate: 'This page has the same video twice. The sitemap gives the one published last.',
-  pageFull: 'This page has more videos than a sitemap allows. Move some to another page.',
+  repeated: 'This entry gives the same video twice. Only the first is listed.',
 } as const;
 
 export type MessageCode = keyof typeof MESSAGES;

@@ -8,7 +8,16 @@ import { Fault, type MessageCode, type MessageValues, type Problem } from './mes
 import { isWatchSite, toEmbedUrl } from './providers';
 import type { Bases, Field, Unchecked, Video } from './types';
 import { hostOf, resolveUrl, withoutFragment, type UrlField } from './urls';
-import { isUnset, readBoolean, readDate, readRating, readText, readWhole } from './values';
+import {
+  fromJson,
+  isUnset,
+  readBoolean,
+  readDate,
+  readRating,
+  readText,
+  readWhole,
+  toTime,
+} from './values';
 
 type FieldReader<T> = (value: unknown, bases: Bases) => T | undefined | Fault;
 
@@ -122,8 +131,20 @@ export function checkVideo(input: Unchecked, bases: Bases): Verdict {
 export const mediaOf = (video: Partial<Video>): string | undefined =>
   video.contentLoc ?? video.playerLoc;
 
-/** The date that publishing gives a video which has none; an expired video gets none. */
-export const firstPublicationDate = (video: Partial<Video>, now: number): Date | undefined =>
-  video.publicationDate === undefined && (video.expirationDate ?? Infinity) > now
-    ? new Date(now)
+/**
+ * The publication date to give a video that has none: that of its `earlier` version, else now.
+ * One that has already expired gets none.
+ */
+export function dueDate(video: Partial<Video>, earlier?: unknown): Date | undefined {
+  // An earlier date that was still to come only held the video back.
+  const time = Math.min(Date.now(), earlier ? toTime(earlier) : Infinity);
+  return video.publicationDate === undefined && time < (video.expirationDate ?? Infinity)
+    ? new Date(time)
     : undefined;
+}
+
+/** Equal for two values of a field exactly when the feeds would give the same for both. */
+export function normalForm(field: Field, value: unknown, bases: Bases): string {
+  const read = readField(field, value, bases);
+  return JSON.stringify(read instanceof Fault ? { broken: fromJson(value) } : (read ?? null));
+}

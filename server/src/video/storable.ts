@@ -1,4 +1,4 @@
-import { FIELD_NAMES, FIELDS, INPUTS } from './fields';
+import { FIELD_NAMES, FIELDS, INPUTS, type Input } from './fields';
 import { LIMITS } from './limits';
 import { Fault, type Problem } from './messages';
 import { readField } from './rules';
@@ -9,7 +9,7 @@ import { fromJson, isRecord, isUnset, toNumber } from './values';
 const UNSTORABLE = /[\0\ud800-\udfff]/gu;
 const DEEPEST_JSON = 3;
 
-function scrub(value: unknown): unknown {
+export function scrub(value: unknown): unknown {
   if (typeof value === 'string') return value.replace(UNSTORABLE, '');
   if (Array.isArray(value)) return value.map(scrub);
   if (!isRecord(value) || value instanceof Date) return value;
@@ -24,10 +24,7 @@ const isShallow = (value: unknown, depth = DEEPEST_JSON): boolean =>
 const isWholeWithin = (value: unknown, limit: number): boolean =>
   Number.isInteger(toNumber(value)) && Math.abs(toNumber(value)) <= limit;
 
-const storageOf = (field: Field): (typeof INPUTS)[keyof typeof INPUTS] | 'boolean' => {
-  const { input } = FIELDS[field];
-  return input === 'boolean' ? input : INPUTS[input];
-};
+const storageOf = (field: Field): (typeof INPUTS)[Input] => INPUTS[FIELDS[field].input];
 
 function fitsColumn(field: Field, value: unknown): boolean {
   switch (storageOf(field)) {

@@ -1,0 +1,102 @@
+import type {
+  BulkActionComponent,
+  DocumentActionComponent,
+  ListFieldLayout,
+  ListLayout,
+  PanelComponent,
+} from '@strapi/content-manager/strapi-admin';
+import { useDocumentRBAC } from '@strapi/strapi/admin';
+import { lazy, Suspense } from 'react';
+
+import type { RestrictionRequest } from '../../server/src/api';
+import { PLUGIN_ID, VIDEO_UID } from '../../server/src/video/fields';
+import { message, useText } from './text';
+
+/* The Content Manager calls these for every type, so what they show is loaded only for videos. */
+
+const LinkPanel = lazy(() => import('./panels/LinkPanel'));
+const StatePanel = lazy(() => import('./panels/StatePanel'));
+const StateCell = lazy(() => import('./list/StateCell'));
+const BulkRestriction = lazy(() => import('./list/BulkRestriction'));
+
+const FillFromLink: PanelComponent = ({ model, document, activeTab }) => {
+  const t = useText();
+  if (model !== VIDEO_UID || document?.sourceEntry || activeTab === 'published') return null;
+  return {
+    title: t('link.title'),
+    content: (
+      <Suspense>
+        <LinkPanel />
+      </Suspense>
+    ),
+  };
+};
+
+const FeedState: PanelComponent = ({ model, document }) => {
+  const t = useText();
+  if (model !== VIDEO_UID) return null;
+  const content = (
+    <StatePanel documentId={document?.documentId ?? ''} locale={document?.locale ?? null} />
+  );
+  return { title: t('panel.title'), content: <Suspense>{content}</Suspense> };
+};
+
+export const sidePanels = [FillFromLink, FeedState];
+
+export const restrictionAction = (field: RestrictionRequest['field']): BulkActionComponent =>
+  function SetRestriction({ model, documents }) {
+    const t = useText();
+    const mayUpdate = useDocumentRBAC('SetRestriction', ({ canUpdateFields }) =>
+      canUpdateFields.includes(field)
+    );
+    if (model !== VIDEO_UID || !mayUpdate) return null;
+    return {
+      label: t(`bulk.${field}`),
+      variant: 'secondary',
+      dialog: {
+        type: 'modal',
+        title: t(`bulk.${field}`),
+        content: ({ onClose }) => (
+          <Suspense>
+            <BulkRestriction field={field} documents={documents} onClose={onClose} />
+          </Suspense>
+        ),
+      },
+    };
+  };
+
+const WRITES = ['update', 'publish', 'unpublish', 'discard', 'delete', 'clone'];
+
+export function lockSourcedVideos(Action: DocumentActionComponent): DocumentActionComponent {
+  if (!WRITES.includes(Action.type ?? '')) return Action;
+  const Locked: DocumentActionComponent = (props) => {
+    const action = Action(props);
+    return action && props.model === VIDEO_UID && props.document?.sourceEntry
+      ? { ...action, disabled: true }
+      : action;
+  };
+  return Object.assign(Locked, Action);
+}
+
+interface ListView {
+  displayedHeaders: ListFieldLayout[];
+  layout: ListLayout;
+}
+
+export function addStateColumn(view: ListView): ListView {
+  if (!(PLUGIN_ID in view.layout.options)) return view;
+  const column: ListFieldLayout = {
+    name: 'feedState',
+    // The list takes a message here, though its type says a string.
+    label: message('state.column') as unknown as string,
+    attribute: { type: 'custom' },
+    searchable: false,
+    sortable: false,
+    cellFormatter: ({ documentId }) => (
+      <Suspense>
+        <StateCell documentId={documentId} />
+      </Suspense>
+    ),
+  };
+  return { ...view, displayedHeaders: [...view.displayedHeaders, column] };
+}

@@ -1,0 +1,55 @@
+import { TextInput, type TextInputProps } from '@strapi/design-system';
+import { useState, type ComponentType, type ReactElement } from 'react';
+
+import { parseDuration, toClock } from '../../../server/src/video/duration';
+import type { ControlProps } from './frame';
+
+interface Notation {
+  /** NaN for text that is no number. */
+  parse(text: string): number | string;
+  format(value: unknown): string;
+}
+
+const plain = (parse: Notation['parse']): Notation => ({ parse, format: String });
+
+export const WHOLE = plain(Number);
+// The Content Manager takes a big integer only as text.
+export const BIG_WHOLE = plain(String);
+export const DECIMAL = plain((text) => Number(text.replace(',', '.')));
+export const DURATION: Notation = {
+  parse: parseDuration,
+  format: (value) =>
+    Number.isInteger(value) && Number(value) > 0 ? toClock(Number(value)) : String(value),
+};
+
+type Props = Omit<TextInputProps, 'value' | 'onChange'> &
+  Pick<ControlProps, 'value' | 'onChange'> & { notation: Notation };
+
+/** Shows what was typed, and keeps it in the form when it is no number, so that nothing is lost. */
+export function NumberInput({ notation, value, onChange, ...props }: Props): ReactElement {
+  const [typed, setTyped] = useState<{ text: string; value: unknown }>();
+  const stored = value ?? null;
+
+  function onType(text: string): void {
+    const parsed = text.trim() ? notation.parse(text.trim()) : null;
+    const next = Number.isNaN(parsed) || parsed === Infinity ? text : parsed;
+    setTyped({ text, value: next });
+    onChange(next);
+  }
+
+  const text =
+    typed?.value === stored ? typed.text : stored === null ? '' : notation.format(stored);
+  return (
+    <TextInput
+      {...props}
+      autoComplete="off"
+      value={text}
+      onChange={(event) => onType(event.target.value)}
+    />
+  );
+}
+
+export const numberControl = (notation: Notation): ComponentType<ControlProps> =>
+  function NumberControl({ value, placeholder, disabled, onChange }) {
+    return <NumberInput {...{ notation, value, placeholder, disabled, onChange }} />;
+  };

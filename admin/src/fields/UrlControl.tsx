@@ -1,0 +1,72 @@
+import { Box, Button, Flex } from '@strapi/design-system';
+import { Images } from '@strapi/icons';
+import { useStrapiApp } from '@strapi/strapi/admin';
+import { useState, type ComponentType, type ReactElement } from 'react';
+
+import { useText } from '../text';
+import type { ControlProps } from './frame';
+import { fileFields, measureFile, thumbnailFields, type Asset } from './media-library';
+import { useBases } from './rules';
+import { TextControl } from './TextControl';
+import { useFill } from './useFill';
+
+type Dialog = ComponentType<{
+  allowedTypes: string[];
+  multiple: boolean;
+  onClose(): void;
+  onSelectAssets(assets: Asset[]): void;
+}>;
+
+function LibraryButton({ field, label, disabled }: ControlProps): ReactElement {
+  const t = useText();
+  const bases = useBases();
+  const fill = useFill();
+  const [isOpen, setOpen] = useState(false);
+  const Library = useStrapiApp(
+    'LibraryButton',
+    ({ components }) => components['media-library']
+  ) as Dialog;
+  const isFile = field === 'contentLoc';
+
+  async function onSelect([asset]: Asset[]): Promise<void> {
+    setOpen(false);
+    if (!asset) return;
+    fill((isFile ? fileFields : thumbnailFields)(asset, bases));
+    if (isFile) fill(await measureFile(asset));
+  }
+
+  return (
+    <>
+      <Button
+        type="button"
+        variant="tertiary"
+        size="L"
+        startIcon={<Images />}
+        aria-label={t('field.libraryFor', { label })}
+        disabled={disabled}
+        onClick={() => setOpen(true)}
+      >
+        {t('field.library')}
+      </Button>
+      {isOpen && (
+        <Library
+          allowedTypes={[isFile ? 'videos' : 'images']}
+          multiple={false}
+          onClose={() => setOpen(false)}
+          onSelectAssets={onSelect}
+        />
+      )}
+    </>
+  );
+}
+
+export const UrlControl = (props: ControlProps): ReactElement => (
+  <Flex gap={2}>
+    <Box flex="1" minWidth={0}>
+      <TextControl {...props} />
+    </Box>
+    {(props.field === 'contentLoc' || props.field === 'thumbnailLoc') && (
+      <LibraryButton {...props} />
+    )}
+  </Flex>
+);

@@ -1,0 +1,125 @@
+import { Field, Flex } from '@strapi/design-system';
+import { useForm } from '@strapi/strapi/admin';
+import {
+  memo,
+  useCallback,
+  useState,
+  type ComponentType,
+  type ReactElement,
+  type ReactNode,
+} from 'react';
+
+import { FIELDS, isField, PLUGIN_ID } from '../../../server/src/video/fields';
+import type { Problem } from '../../../server/src/video/messages';
+import type { Field as VideoField } from '../../../server/src/video/types';
+import { useText } from '../text';
+import { isMissing, useBases, useSource, verdictOf } from './rules';
+
+/** What the Content Manager gives a custom field. */
+interface InputProps {
+  name: string;
+  attribute: { pluginOptions?: object };
+  label: string;
+  labelAction?: ReactNode;
+  hint?: ReactNode;
+  placeholder?: string;
+  required?: boolean;
+  disabled?: boolean;
+  value: unknown;
+  error?: string;
+  onChange(name: string, value: unknown): void;
+}
+
+export interface ControlProps {
+  /** Undefined when the custom field is used in another content type. */
+  field?: VideoField;
+  label: string;
+  placeholder?: string;
+  disabled: boolean;
+  value: unknown;
+  onChange(value: unknown): void;
+}
+
+/** Worked out while rendering, because the form's own `setErrors` moves the focus. */
+function useMessage(
+  field: VideoField | undefined,
+  isTouched: boolean,
+  formError?: string
+): string | undefined {
+  const t = useText();
+  const bases = useBases(field !== undefined);
+  // As text, so that the input renders again only when its own problem changes.
+  const serialised = useForm(
+    'useMessage',
+    ({ values }) =>
+      bases &&
+      JSON.stringify(verdictOf(values, bases).problems.find((problem) => problem.field === field))
+  );
+  const problem: Problem | undefined = serialised && JSON.parse(serialised);
+
+  // The form keeps its error until the next save. One that the rules explain goes when mended.
+  const [explained, setExplained] = useState<string>();
+  if (problem && formError && formError !== explained) setExplained(formError);
+  if (problem && (isTouched || formError || !isMissing(problem))) return t.problem(problem);
+  return formError === explained ? undefined : formError;
+}
+
+/** Gives a control its label, its hint and its live message. */
+export function framed(
+  control: ComponentType<ControlProps>,
+  Aside?: ComponentType<ControlProps>
+): ComponentType<InputProps> {
+  const Control = memo(control);
+  return function Input({
+    name,
+    attribute,
+    onChange: setInForm,
+    ...props
+  }: InputProps): ReactElement {
+    const t = useText();
+    const field = isField(name) && PLUGIN_ID in (attribute.pluginOptions ?? {}) ? name : undefined;
+    const [isTouched, setTouched] = useState(false);
+    const error = useMessage(field, isTouched, props.error);
+    const disabled = useSource(field !== undefined) !== undefined || Boolean(props.disabled);
+    const onChange = useCallback(
+      (value: unknown) => {
+        setTouched(true);
+        setInForm(name, value);
+      },
+      [name, setInForm]
+    );
+    const { label, placeholder, value } = props;
+    const shared = { field, label, placeholder, value, disabled, onChange };
+    // A hint that an admin has rewritten is theirs, and is not translated.
+    const hint =
+      field && props.hint && props.hint === FIELDS[field].hint ? t.hint(field) : props.hint;
+
+    return (
+      <Field.Root
+        name={name}
+        error={error}
+        hint={hint}
+        required={props.required}
+        data-video-field={name}
+      >
+        <Flex justifyContent="space-between" gap={2}>
+          <Field.Label action={props.labelAction}>{label}</Field.Label>
+          {Aside && <Aside {...shared} />}
+        </Flex>
+        <Control {...shared} />
+        <Field.Hint />
+        <Field.Error />
+      </Field.Root>
+    );
+  };
+}
+
+export function jumpTo(field: VideoField): void {
+  const frame = document.querySelector(`[data-video-field="${field}"]`);
+  frame?.scrollIntoView({ block: 'center' });
+  frame
+    ?.querySelector<HTMLElement>(
+      '[role=radio][aria-checked=true], input:not([aria-hidden]), textarea, [role=combobox]'
+    )
+    ?.focus({ preventScroll: true });
+}

@@ -1,0 +1,82 @@
+import { Button, Checkbox, Modal } from '@strapi/design-system';
+import { useDocumentRBAC, useNotification } from '@strapi/strapi/admin';
+import { useState, type ReactElement } from 'react';
+
+import type { RestrictionRequest, RestrictionResult } from '../../../server/src/api';
+import { Fault } from '../../../server/src/video/messages';
+import { readField } from '../../../server/src/video/rules';
+import { Note, Stack, Text } from '../components/Stack';
+import { RuleEditor } from '../fields/audience/RuleEditor';
+import { useSend } from '../requests';
+import { useText } from '../text';
+import { refsOf } from './refs';
+
+interface Props {
+  field: RestrictionRequest['field'];
+  documents: Record<string, unknown>[];
+  onClose(): void;
+}
+
+export default function BulkRestriction({ field, documents, onClose }: Props): ReactElement {
+  const t = useText();
+  const { toggleNotification } = useNotification();
+  const mayPublish = useDocumentRBAC('BulkRestriction', ({ canPublish }) => canPublish);
+  const [send, isSending] = useSend<RestrictionResult>();
+  const isShared = new Set(documents.map((document) => JSON.stringify(document[field]))).size === 1;
+  const [value, setValue] = useState<unknown>(isShared ? documents[0][field] : null);
+  const [applyToLive, setApplyToLive] = useState(false);
+  const published = documents.filter(({ status }) => status !== 'draft').length;
+  const read = readField(field, value, {});
+
+  async function apply(): Promise<void> {
+    const body: RestrictionRequest = { videos: refsOf(documents), field, value, applyToLive };
+    const result = await send({ path: '/restrict', body, changesVideos: true });
+    if (!result) return;
+    toggleNotification({
+      type: result.skipped ? 'warning' : 'success',
+      message: t('bulk.done', { ...result }),
+    });
+    onClose();
+  }
+
+  return (
+    <>
+      <Modal.Body>
+        <Stack gap={4} data-video-field={field}>
+          <Text>{t('bulk.scope', { count: documents.length })}</Text>
+          <RuleEditor
+            field={field}
+            label={t.label(field)}
+            value={value}
+            disabled={isSending}
+            onChange={setValue}
+          />
+          {read instanceof Fault && (
+            <Note textColor="danger600">{t.problem({ field, ...read })}</Note>
+          )}
+          {published > 0 && (
+            <Stack gap={1}>
+              {mayPublish && (
+                <Checkbox
+                  checked={applyToLive}
+                  onCheckedChange={(isOn) => setApplyToLive(isOn === true)}
+                >
+                  {t('bulk.live', { count: published })}
+                </Checkbox>
+              )}
+              <Note>{t(applyToLive ? 'bulk.live.on' : 'bulk.live.off')}</Note>
+            </Stack>
+          )}
+        </Stack>
+      </Modal.Body>
+      <Modal.Footer>
+        <Button variant="tertiary" onClick={onClose}>
+          {t('common.cancel')}
+        </Button>
+        <Button loading={isSending} disabled={read instanceof Fault} onClick={apply}>
+          {t('bulk.apply')}
+        </Button>
+      </Modal.Footer>
+    </>
+  );
+}

@@ -1,0 +1,7 @@
+import type { VideoRef } from '../../../server/src/api';
+
+export const refsOf = (rows: object[]): VideoRef[] =>
+  (rows as Partial<VideoRef>[]).map(({ documentId, locale }) => ({
+    documentId: String(documentId),
+    locale: locale ? String(locale) : null,
+  }));

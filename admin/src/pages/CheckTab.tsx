@@ -1,0 +1,47 @@
+import { Button } from '@strapi/design-system';
+import type { ReactElement } from 'react';
+
+import type { FindingsByKind } from '../../../server/src/api';
+import { Findings } from '../components/Findings';
+import { Text } from '../components/Stack';
+import { videoPath } from '../paths';
+import { useText } from '../text';
+import { JobProgress, useJob } from './job';
+import { RemoteTable, TitleLink } from './PagedTable';
+import { Section } from './Section';
+
+export function CheckTab(): ReactElement {
+  const t = useText();
+  const checking = useJob('check');
+  const { job } = checking;
+  return (
+    <Section
+      title={t('check.title')}
+      about={t('check.about')}
+      action={
+        <Button disabled={checking.isBusy} onClick={() => checking.start()}>
+          {t('check.start')}
+        </Button>
+      }
+    >
+      <JobProgress {...checking} />
+      {job?.result && (
+        <>
+          <Text role="status">{t('check.result', { ...job.result })}</Text>
+          <RemoteTable<FindingsByKind['check']>
+            key={job.id}
+            path="/findings/check"
+            params={{ found: job.result.failed + job.result.unchecked }}
+            columns={[
+              [
+                t('common.video'),
+                (video) => <TitleLink to={videoPath(video)} title={video.title} />,
+              ],
+              [t('common.problem'), ({ findings }) => <Findings findings={findings} />],
+            ]}
+          />
+        </>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,65 @@
+import { Box, Tabs } from '@strapi/design-system';
+import { Layouts, Page } from '@strapi/strapi/admin';
+import type { ReactElement } from 'react';
+import { useSearchParams } from 'react-router-dom';
+
+import type { Overview } from '../../../server/src/api';
+import { isRecord } from '../../../server/src/video/values';
+import { useMay, useRead } from '../requests';
+import { useText } from '../text';
+import { CheckTab } from './CheckTab';
+import { ImportTab } from './ImportTab';
+import { OverviewTab } from './OverviewTab';
+
+export default function FeedsPage(): ReactElement {
+  const t = useText();
+  const [search, setSearch] = useSearchParams();
+  const allowed = { overview: useMay('read'), import: useMay('import'), check: useMay('check') };
+  const {
+    data: overview,
+    error,
+    refetch,
+  } = useRead<Overview>(allowed.overview && { path: '/overview' });
+  if (!allowed.overview || (isRecord(error) && error.status === 403)) return <Page.NoPermissions />;
+  if (!overview) return error ? <Page.Error /> : <Page.Loading />;
+
+  const content = {
+    overview: <OverviewTab overview={overview} onChange={refetch} />,
+    import: <ImportTab locales={overview.locales} />,
+    check: <CheckTab />,
+  };
+  const tabs = (['overview', 'import', 'check'] as const).filter((tab) => allowed[tab]);
+  function open(tab: string): void {
+    setSearch({ tab });
+    if (tab === 'overview') refetch();
+  }
+
+  return (
+    <Page.Main data-video-panel="page">
+      <Page.Title>{t('plugin.name')}</Page.Title>
+      <Layouts.Header title={t('plugin.name')} subtitle={t('plugin.subtitle')} />
+      <Layouts.Content>
+        <Tabs.Root
+          variant="simple"
+          value={tabs.find((tab) => tab === search.get('tab')) ?? 'overview'}
+          onValueChange={open}
+        >
+          <Tabs.List aria-label={t('plugin.name')}>
+            {tabs.map((tab) => (
+              <Tabs.Trigger key={tab} value={tab}>
+                {t(`tab.${tab}`)}
+              </Tabs.Trigger>
+            ))}
+          </Tabs.List>
+          {tabs.map((tab) => (
+            <Tabs.Content key={tab} value={tab}>
+              <Box paddingTop={6} paddingBottom={8}>
+                {content[tab]}
+              </Box>
+            </Tabs.Content>
+          ))}
+        </Tabs.Root>
+      </Layouts.Content>
+    </Page.Main>
+  );
+}

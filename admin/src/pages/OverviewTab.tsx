@@ -1,0 +1,95 @@
+import { Button, Flex, LinkButton } from '@strapi/design-system';
+import { ArrowClockwise, Plus } from '@strapi/icons';
+import { useNotification } from '@strapi/strapi/admin';
+import type { ReactElement } from 'react';
+import { Link, useSearchParams } from 'react-router-dom';
+
+import { GROUPS, type Overview } from '../../../server/src/api';
+import { Stack } from '../components/Stack';
+import { NEW_VIDEO_PATH } from '../paths';
+import { useMay, useRead } from '../requests';
+import { useText } from '../text';
+import { FeedUrls, SitemapFiles } from './Addresses';
+import { Counts, GroupList } from './Counts';
+import { JobProgress, useJob } from './job';
+import { Section } from './Section';
+import { Sources } from './Sources';
+
+function Regenerate({ onEnd }: { onEnd(): void }): ReactElement {
+  const t = useText();
+  const { toggleNotification } = useNotification();
+  const regenerating = useJob('regenerate', ({ state }) => {
+    if (state === 'done') toggleNotification({ type: 'success', message: t('regenerate.done') });
+    onEnd();
+  });
+  return (
+    <Section
+      title={t('regenerate.title')}
+      about={t('regenerate.about')}
+      action={
+        <Button
+          variant="secondary"
+          startIcon={<ArrowClockwise />}
+          disabled={regenerating.isBusy}
+          onClick={() => regenerating.start()}
+        >
+          {t('regenerate.start')}
+        </Button>
+      }
+    >
+      <JobProgress {...regenerating} />
+    </Section>
+  );
+}
+
+function FirstSteps(): ReactElement {
+  const t = useText();
+  return (
+    <Section title={t('start.title')} about={t('start.body')}>
+      <Flex gap={2}>
+        <LinkButton tag={Link} to={NEW_VIDEO_PATH} startIcon={<Plus />}>
+          {t('start.create')}
+        </LinkButton>
+        {useMay('import') && (
+          <LinkButton tag={Link} to="?tab=import" variant="secondary">
+            {t('start.import')}
+          </LinkButton>
+        )}
+      </Flex>
+    </Section>
+  );
+}
+
+export function OverviewTab({
+  overview,
+  onChange,
+}: {
+  overview: Overview;
+  onChange(): void;
+}): ReactElement {
+  const [search, setSearch] = useSearchParams();
+  const mayRegenerate = useMay('regenerate');
+  const drafts = useRead<number>({ path: '/drafts' });
+  const counts = { ...overview.counts, drafts: drafts.data };
+  const open = GROUPS.find((group) => group === search.get('group'));
+  const shown = open ?? (counts.leftOut ? 'leftOut' : undefined);
+  function refresh(): void {
+    onChange();
+    drafts.refetch();
+  }
+
+  return (
+    <Stack gap={6}>
+      {Object.values(counts).every((count) => count === 0) ? (
+        <FirstSteps />
+      ) : (
+        <Counts counts={counts} open={open} onOpen={(group) => setSearch(group ? { group } : {})} />
+      )}
+      {shown && <GroupList group={shown} count={counts[shown]} />}
+      <FeedUrls {...overview} />
+      {overview.files.length > 0 && <SitemapFiles {...overview} />}
+      {overview.hasSources && <Sources onChange={refresh} />}
+      {mayRegenerate && <Regenerate onEnd={refresh} />}
+    </Stack>
+  );
+}

@@ -1,0 +1,58 @@
+import { Button } from '@strapi/design-system';
+import { useState, type ReactElement } from 'react';
+
+import type { SourceProblem } from '../../../server/src/api';
+import { Text } from '../components/Stack';
+import { sourcePath } from '../paths';
+import { useMay } from '../requests';
+import { useText } from '../text';
+import { JobProgress, useJob } from './job';
+import { RemoteTable, TitleLink } from './PagedTable';
+import { Section } from './Section';
+
+function Sync({ onEnd }: { onEnd(): void }): ReactElement {
+  const t = useText();
+  const sync = useJob('sync', onEnd);
+  return (
+    <>
+      <div>
+        <Button variant="secondary" disabled={sync.isBusy} onClick={() => sync.start()}>
+          {t('sync.start')}
+        </Button>
+      </div>
+      <JobProgress {...sync} />
+      {sync.job?.result && <Text role="status">{t('sync.result', { ...sync.job.result })}</Text>}
+    </>
+  );
+}
+
+export function Sources({ onChange }: { onChange(): void }): ReactElement {
+  const t = useText();
+  const [syncs, setSyncs] = useState(0);
+  function onEnd(): void {
+    setSyncs(syncs + 1);
+    onChange();
+  }
+  return (
+    <Section title={t('sync.title')} about={t('sync.about')}>
+      {useMay('regenerate') && <Sync onEnd={onEnd} />}
+      <RemoteTable<SourceProblem>
+        key={syncs}
+        path="/findings/sync"
+        params={{}}
+        columns={[
+          [
+            t('sync.entry'),
+            (entry) => <TitleLink to={sourcePath(entry, entry.locale)} title={entry.title} />,
+          ],
+          [t('common.locale'), ({ locale }) => locale],
+          [
+            t('common.problem'),
+            ({ error, problems }) =>
+              error ? t('sync.threw', { error }) : problems.map(t.labelled).join(' '),
+          ],
+        ]}
+      />
+    </Section>
+  );
+}

@@ -1,0 +1,41 @@
+import { Button } from '@strapi/design-system';
+import { useState, type ReactElement } from 'react';
+
+import type { CheckFinding } from '../../../server/src/api';
+import type { Video } from '../../../server/src/video/types';
+import { Findings } from '../components/Findings';
+import { Note, Stack } from '../components/Stack';
+import { useSend } from '../requests';
+import { useText } from '../text';
+
+export function CheckButton({ video }: { video: Partial<Video> }): ReactElement {
+  const t = useText();
+  const [send, isChecking] = useSend<CheckFinding[]>();
+  const [last, setLast] = useState<{ of: string; findings?: CheckFinding[] }>();
+  const { loc, thumbnailLoc, contentLoc, playerLoc } = video;
+  const values = { loc, thumbnailLoc, contentLoc, playerLoc };
+  const urls = JSON.stringify(values);
+  // A result speaks only for the URLs that were checked.
+  const findings = last?.of === urls && !isChecking ? last.findings : undefined;
+
+  return (
+    <Stack>
+      <Button
+        type="button"
+        variant="tertiary"
+        fullWidth
+        loading={isChecking}
+        disabled={!Object.values(values).some(Boolean)}
+        onClick={async () =>
+          setLast({ of: urls, findings: await send({ path: '/check', body: { values } }) })
+        }
+      >
+        {t('check.one')}
+      </Button>
+      <div role="status">
+        {findings?.length === 0 && <Note textColor="success700">{t('check.passed')}</Note>}
+        {findings && <Findings findings={findings} />}
+      </div>
+    </Stack>
+  );
+}

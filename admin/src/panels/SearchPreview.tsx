@@ -1,0 +1,75 @@
+import { Box, Flex, Typography } from '@strapi/design-system';
+import { useState, type ReactElement } from 'react';
+import { styled } from 'styled-components';
+
+import type { Thumbnail } from '../../../server/src/api';
+import { toClock } from '../../../server/src/video/duration';
+import { shorten } from '../../../server/src/video/text';
+import type { Video } from '../../../server/src/video/types';
+import { hostOf } from '../../../server/src/video/urls';
+import { Note, Stack, Text } from '../components/Stack';
+import { backendUrl } from '../paths';
+import { useRead } from '../requests';
+import { useText } from '../text';
+
+const Picture = styled.img`
+  width: 100%;
+  height: 100%;
+  object-fit: cover;
+`;
+
+/** The admin panel may show only its own host's images, so the server fetches any other. */
+function useImageSource(url: string | undefined): string | undefined {
+  const isOwn = url?.startsWith(`${backendUrl()}/`);
+  const request = url !== undefined &&
+    !isOwn && { path: '/thumbnail', params: { url }, isStable: true };
+  const fetched = useRead<Thumbnail | null>(request).currentData?.dataUrl;
+  return request ? fetched : url;
+}
+
+export function SearchPreview({ video }: { video: Partial<Video> }): ReactElement {
+  const t = useText();
+  const source = useImageSource(video.thumbnailLoc);
+  const [broken, setBroken] = useState<string>();
+  return (
+    <Stack gap={1} role="group" aria-label={t('panel.preview')}>
+      <Text variant="pi" fontWeight="bold">
+        {t('panel.preview')}
+      </Text>
+      <Flex
+        position="relative"
+        justifyContent="center"
+        background="neutral100"
+        overflow="hidden"
+        hasRadius
+        style={{ aspectRatio: '16 / 9' }}
+      >
+        {source && source !== broken ? (
+          <Picture src={source} alt={t('panel.thumbnail')} onError={() => setBroken(source)} />
+        ) : (
+          <Note>{t('panel.noThumbnail')}</Note>
+        )}
+        {video.duration && (
+          <Box
+            position="absolute"
+            right={1}
+            bottom={1}
+            paddingLeft={1}
+            paddingRight={1}
+            background="neutral800"
+            hasRadius
+          >
+            <Typography variant="pi" textColor="neutral0">
+              {toClock(video.duration)}
+            </Typography>
+          </Box>
+        )}
+      </Flex>
+      {video.loc && <Note>{hostOf(video.loc)}</Note>}
+      <Text fontWeight="semiBold" textColor="primary600">
+        {video.title ?? t('common.untitled')}
+      </Text>
+      <Note>{shorten(video.description ?? '', 160)}</Note>
+    </Stack>
+  );
+}

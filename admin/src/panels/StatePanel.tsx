@@ -1,0 +1,87 @@
+import { Flex, Link } from '@strapi/design-system';
+import { useDebounce, useForm } from '@strapi/strapi/admin';
+import { memo, type ReactElement } from 'react';
+import { Link as RouterLink } from 'react-router-dom';
+
+import type { Preview, VideoRef } from '../../../server/src/api';
+import { FIELD_NAMES } from '../../../server/src/video/fields';
+import type { Bases, Unchecked } from '../../../server/src/video/types';
+import { warningsOf } from '../../../server/src/video/warnings';
+import { Note, Stack } from '../components/Stack';
+import { explain, StateBadge } from '../components/State';
+import { isMissing, useBases, useSource, verdictOf } from '../fields/rules';
+import { sourcePath } from '../paths';
+import { useMay, useRead } from '../requests';
+import { useText } from '../text';
+import { CheckButton } from './CheckButton';
+import { Output } from './Output';
+import { Problems } from './Problems';
+import { SearchPreview } from './SearchPreview';
+
+const SETTLE_MS = 250;
+
+const Report = memo(function Report({
+  values,
+  bases,
+  ...ref
+}: VideoRef & { values: Unchecked; bases: Bases }) {
+  const t = useText();
+  const source = useSource();
+  const mayCheck = useMay('check');
+  const fields = Object.fromEntries(FIELD_NAMES.map((field) => [field, values[field]]));
+  const preview = useRead<Preview>({ path: '/preview', body: { ...ref, values: fields } }).data;
+  const { valid, video, problems } = verdictOf(values, bases);
+  const warnings = warningsOf(video, Date.now());
+  if (preview?.isDuplicate)
+    warnings.push({ field: video.contentLoc ? 'contentLoc' : 'playerLoc', code: 'duplicate' });
+
+  return (
+    <Stack gap={4} data-video-panel="state">
+      {preview && (
+        <Stack gap={1} role="status">
+          <Flex>
+            <StateBadge listing={preview.listing} />
+          </Flex>
+          <Note>{explain(t, preview.listing)}</Note>
+          {valid && preview.listing.state === 'draft' && (
+            <Note textColor="success700">{t('panel.ready')}</Note>
+          )}
+        </Stack>
+      )}
+      {source && (
+        <Stack gap={1}>
+          <Note>{t('panel.source')}</Note>
+          <Link tag={RouterLink} to={sourcePath(source, ref.locale)}>
+            {t('panel.source.open')}
+          </Link>
+        </Stack>
+      )}
+      <Problems
+        title={t('panel.errors')}
+        colour="danger600"
+        problems={problems.filter((problem) => !isMissing(problem))}
+      />
+      <Problems
+        title={t('panel.missing')}
+        colour="primary600"
+        problems={problems.filter(isMissing)}
+      />
+      <Problems title={t('panel.warnings')} colour="warning700" problems={warnings} />
+      <SearchPreview video={video} />
+      <Stack>
+        <Output output={valid ? preview?.output : undefined} />
+        {mayCheck && <CheckButton video={video} />}
+      </Stack>
+    </Stack>
+  );
+});
+
+/** Follows the form a moment behind, so that typing neither renders it nor asks the server. */
+export default function StatePanel(ref: VideoRef): ReactElement | null {
+  const values = useDebounce(
+    useForm('StatePanel', (form) => form.values as Unchecked),
+    SETTLE_MS
+  );
+  const bases = useBases();
+  return bases ? <Report {...ref} values={values} bases={bases} /> : null;
+}

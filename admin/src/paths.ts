@@ -1,0 +1,20 @@
+import type { SourceLink, VideoRef } from '../../server/src/api';
+import { VIDEO_UID } from '../../server/src/video/fields';
+
+const inLocale = (locale?: string | null): string =>
+  locale ? `?plugins[i18n][locale]=${encodeURIComponent(locale)}` : '';
+
+export const videoPath = ({ documentId, locale }: VideoRef): string =>
+  `/content-manager/collection-types/${VIDEO_UID}/${documentId}${inLocale(locale)}`;
+
+export const NEW_VIDEO_PATH = videoPath({ documentId: 'create', locale: null });
+
+export const sourcePath = (
+  { uid, documentId, isSingleType }: SourceLink,
+  locale?: string | null
+): string =>
+  `/content-manager/${isSingleType ? `single-types/${uid}` : `collection-types/${uid}/${documentId}`}${inLocale(locale)}`;
+
+/** Where Strapi itself is, as this browser reaches it. */
+export const backendUrl = (): string =>
+  (window as unknown as { strapi: { backendURL: string } }).strapi.backendURL;

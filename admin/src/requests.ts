@@ -1,0 +1,78 @@
+import { adminApi, useAuth, useNotification } from '@strapi/strapi/admin';
+import { useCallback } from 'react';
+
+import { actionId, type Action } from '../../server/src/api';
+import { PLUGIN_ID, VIDEO_UID } from '../../server/src/video/fields';
+
+interface Request {
+  path: string;
+  params?: object;
+  /** Makes it a POST. */
+  body?: object;
+}
+
+// The Content Manager's own tag: its writes refresh our reads, and ours refresh its list.
+const VIDEOS = { type: 'Document', id: `${VIDEO_UID}_LIST` } as const;
+
+const toQuery = ({ path, params, body }: Request) => ({
+  url: `/${PLUGIN_ID}${path}`,
+  method: body ? ('POST' as const) : ('GET' as const),
+  data: body,
+  config: { params },
+});
+
+const unwrap = ({ data }: { data?: unknown }): unknown => data ?? null;
+
+const api = adminApi.enhanceEndpoints({ addTagTypes: ['Document'] }).injectEndpoints({
+  endpoints: (build) => ({
+    videoSitemapRead: build.query<unknown, Request & { isStable?: boolean }>({
+      query: toQuery,
+      transformResponse: unwrap,
+      providesTags: (_, __, { isStable }) => (isStable ? [] : [VIDEOS]),
+    }),
+    videoSitemapSend: build.mutation<unknown, Request & { changesVideos?: boolean }>({
+      query: toQuery,
+      transformResponse: unwrap,
+      invalidatesTags: (_, __, { changesVideos }) => (changesVideos ? ['Document'] : []),
+    }),
+  }),
+});
+
+export interface Read<Data> {
+  /** Stays at the last answer while a new request is under way. */
+  data?: Data;
+  /** Only ever the answer to this very request. */
+  currentData?: Data;
+  error?: unknown;
+  refetch(): unknown;
+}
+
+/** Reads nothing while `request` is false. A stable answer is kept; others follow writes to videos. */
+export const useRead = <Data>(request: (Request & { isStable?: boolean }) | false): Read<Data> =>
+  api.useVideoSitemapReadQuery(request || { path: '' }, {
+    skip: !request,
+    refetchOnMountOrArgChange: request && !request.isStable,
+  }) as Read<Data>;
+
+type Send<Data> = (request: Request & { changesVideos?: boolean }) => Promise<Data | undefined>;
+
+/** A failure is shown as a notification, and gives undefined. */
+export function useSend<Data>(): [Send<Data>, boolean] {
+  const [trigger, { isLoading }] = api.useVideoSitemapSendMutation();
+  const { toggleNotification } = useNotification();
+  const send = useCallback<Send<Data>>(
+    async (request) => {
+      const answer = await trigger({ body: {}, ...request });
+      if ('data' in answer) return answer.data as Data;
+      toggleNotification({ type: 'danger', message: answer.error.message });
+      return undefined;
+    },
+    [trigger, toggleNotification]
+  );
+  return [send, isLoading];
+}
+
+export const useMay = (action: Action): boolean =>
+  useAuth('useMay', ({ permissions }) =>
+    permissions.some((permission) => permission.action === actionId(action))
+  );

@@ -1,0 +1,98 @@
+import type { Core, Struct } from '@strapi/strapi';
+
+import { inBatches } from '../batches';
+import { VIDEO_UID } from '../video/fields';
+import { toTime } from '../video/values';
+import type { Row } from './columns';
+import type { Versions } from './table';
+
+/*
+ * Writes videos as the Document Service would store them, some fifty times as fast. Callers have
+ * applied the rules and hold a transaction. Database lifecycles fire; document middlewares do not.
+ */
+
+export type Values = Partial<Row> & { createdBy?: number; updatedBy?: number };
+
+export interface Save {
+  /** Empty for a new video, whose `values` then hold its documentId and locale. */
+  versions: Versions;
+  values: Values;
+  publish: boolean;
+}
+
+/** A locking read, so it sees the latest commit on MySQL too. */
+export async function lockRows(strapi: Core.Strapi, where: object): Promise<Row[]> {
+  const query = () => strapi.db.queryBuilder(VIDEO_UID);
+  const found = await query().select(['id']).where(where).execute<Row[]>();
+  if (!found.length) return [];
+  return query()
+    .select('*')
+    .where({ id: found.map(({ id }) => id) })
+    .forUpdate()
+    .execute<Row[]>();
+}
+
+/** As the Content Manager decides "Modified". */
+export const isModified = ({ draft, live }: Versions): boolean =>
+  Boolean(draft && live && toTime(draft.updatedAt) > toTime(live.updatedAt));
+
+/** In place, so relations and fields that the user added stay as they are. */
+export async function updateRows(strapi: Core.Strapi, rows: Row[], data: Values): Promise<void> {
+  await strapi.db.query(VIDEO_UID).updateMany({ where: { id: rows.map(({ id }) => id) }, data });
+}
+
+const OWN_RELATIONS = ['createdBy', 'updatedBy', 'localizations'];
+
+/** Whether the user has linked videos to anything. Only Strapi's own publish carries links over. */
+function hasLinks(strapi: Core.Strapi): boolean {
+  const schemas: Struct.Schema[] = Object.values({ ...strapi.contentTypes, ...strapi.components });
+  return schemas.some(({ uid, attributes }) =>
+    Object.entries(attributes).some(([name, attribute]) =>
+      uid === VIDEO_UID
+        ? /^(?:relation|media|component|dynamiczone)$/.test(attribute.type) &&
+          !OWN_RELATIONS.includes(name)
+        : 'target' in attribute && attribute.target === VIDEO_UID
+    )
+  );
+}
+
+async function publishedCopies(
+  strapi: Core.Strapi,
+  drafts: Row[],
+  publishedAt: Date
+): Promise<Values[]> {
+  const id = { select: ['id'] };
+  const rows = await strapi.db.query(VIDEO_UID).findMany({
+    where: { id: drafts.map((draft) => draft.id) },
+    populate: { createdBy: id, updatedBy: id },
+  });
+  return rows.map((row: Values) => ({ ...row, id: undefined, publishedAt }));
+}
+
+/** `now` becomes the `updatedAt` of all that is written. */
+export async function saveVideos(strapi: Core.Strapi, saves: Save[], now: Date): Promise<void> {
+  const inserts: Values[] = [];
+  const unpublished: Row[] = [];
+  for await (const batch of inBatches(saves, 10)) {
+    for (const { versions, values, publish } of batch) {
+      const { draft, live } = versions;
+      const data = { ...values, updatedAt: now };
+      if (draft) await updateRows(strapi, [draft], data);
+      else inserts.push({ createdAt: now, ...live, ...data, id: undefined, publishedAt: null });
+      if (!publish) continue;
+      if (live) await updateRows(strapi, [live], { ...data, publishedAt: now });
+      else if (draft) unpublished.push(draft);
+      else inserts.push({ createdAt: now, ...data, publishedAt: now });
+    }
+  }
+
+  if (unpublished.length && hasLinks(strapi)) {
+    for (const { documentId, locale } of unpublished) {
+      await strapi.documents(VIDEO_UID).publish({ documentId, locale: locale ?? undefined });
+    }
+  } else if (unpublished.length) {
+    inserts.push(...(await publishedCopies(strapi, unpublished, now)));
+  }
+  for await (const data of inBatches(inserts, 100))
+    await strapi.db.query(VIDEO_UID).createMany({ data });
+}

@@ -1,0 +1,46 @@
+import type { Core } from '@strapi/strapi';
+import { errors } from '@strapi/utils';
+import type { Context } from 'koa';
+
+import type { VideoRef } from '../api';
+import { guidOf } from '../catalogue/table';
+import { VIDEO_UID } from '../video/fields';
+
+type Right = 'read' | 'create' | 'update' | 'publish';
+
+interface Checker {
+  can: Record<Right, (entity?: object, field?: string) => boolean>;
+  sanitizedQuery: Record<Right, (query: object) => Promise<{ filters?: object }>>;
+}
+
+/** What the signed-in user's roles allow in the Content Manager. */
+export interface Access {
+  can: Checker['can'];
+  /** Keeps the videos that the role's locales and conditions cover. */
+  keep<Ref extends VideoRef>(right: Right, refs: Ref[]): Promise<Ref[]>;
+}
+
+export function accessTo(strapi: Core.Strapi, ctx: Context, model: string = VIDEO_UID): Access {
+  const checker: Checker = strapi
+    .plugin('content-manager')
+    .service('permission-checker')
+    .create({ userAbility: ctx.state.userAbility, model });
+  return {
+    can: checker.can,
+    async keep(right, refs) {
+      if (!refs.length || !checker.can[right]()) return [];
+      const { filters = {} } = await checker.sanitizedQuery[right]({});
+      const found: VideoRef[] = await strapi.db.query(model).findMany({
+        select: ['documentId', 'locale'],
+        where: { $and: [{ documentId: refs.map(({ documentId }) => documentId) }, filters] },
+      });
+      const allowed = new Set(found.map(guidOf));
+      // An entry of a type that is not localised has no locale, though its videos do.
+      return refs.filter((ref) => allowed.has(guidOf(ref)) || allowed.has(ref.documentId));
+    },
+  };
+}
+
+export function demand(allowed: boolean, message?: string): void {
+  if (!allowed) throw new errors.ForbiddenError(message);
+}

@@ -1,0 +1,57 @@
+import { validateYupSchemaSync, yup } from '@strapi/utils';
+
+import { GROUPS, type Group, type RestrictionRequest, type VideoRef } from '../api';
+import type { Unchecked } from '../video/types';
+
+/* The shapes of admin requests. A wrong one is answered with 400. */
+
+const reader =
+  <Shape>(shape: Parameters<typeof yup.object>[0]) =>
+  (input: unknown): Shape =>
+    validateYupSchemaSync(yup.object(shape).required(), { strict: false })(input ?? {});
+
+const ref = {
+  documentId: yup.string().max(255).default(''),
+  locale: yup.string().max(255).nullable().default(null),
+};
+const videos = yup.array(yup.object(ref)).max(500).required();
+const offset = yup.number().integer().min(0).max(1e9).default(0);
+
+export const readRef = reader<VideoRef>(ref);
+
+export const readRefs = reader<{ videos: VideoRef[] }>({ videos });
+
+export const readValues = reader<VideoRef & { values: Unchecked }>({
+  ...ref,
+  values: yup.object().required(),
+});
+
+export const readUrl = reader<{ url: string }>({ url: yup.string().trim().max(4096).required() });
+
+export const readOffset = reader<{ offset: number }>({ offset });
+
+export const readGroup = reader<{ group: Group; offset: number }>({
+  group: yup
+    .string()
+    .oneOf([...GROUPS])
+    .required(),
+  offset,
+});
+
+export const readRestriction = reader<RestrictionRequest>({
+  videos,
+  field: yup.string().oneOf(['restriction', 'platform']).required(),
+  applyToLive: yup.boolean().default(false),
+});
+
+export const readImport = reader<{
+  url?: string;
+  locale?: string;
+  publish: boolean;
+  dryRun: boolean;
+}>({
+  url: yup.string().trim().max(4096),
+  locale: yup.string().max(255),
+  publish: yup.boolean().default(false),
+  dryRun: yup.boolean().default(false),
+});

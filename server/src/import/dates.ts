@@ -1,0 +1,90 @@
+import { DateTime, Info } from 'luxon';
+
+import { Unreadable } from './types';
+
+const MONTHS = Info.months('long', { locale: 'en' }).map((name) => name.toLowerCase());
+// RFC 822's own zone names. Others, such as IST, name several zones.
+const ZONES = new Map(
+  Object.entries({
+    Z: 0,
+    UT: 0,
+    UTC: 0,
+    GMT: 0,
+    EST: -5,
+    EDT: -4,
+    CST: -6,
+    CDT: -5,
+    MST: -7,
+    MDT: -6,
+    PST: -8,
+    PDT: -7,
+  })
+);
+
+const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
+const TIME =
+  /(?:T|,? (?:at )?)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?([ap]m)? ?(?:(?:GMT|UTC)?([+-])(\d\d?):?(\d\d)?|([a-z]{1,3}))?$/i;
+const NOT_A_DATE = new Unreadable(
+  'is not a date. Write it like 2030-01-31 or 2030-01-31T18:00:00Z.'
+);
+
+const monthOf = (name: string): number =>
+  name.length < 3 ? 0 : MONTHS.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;
+
+/** Year, month and day. */
+function readDay(text: string): number[] | Unreadable {
+  const parts = /^\d{8}$/.test(text)
+    ? [text.slice(0, 4), text.slice(4, 6), text.slice(6)]
+    : text.replace(/(?<=\d)(?:st|nd|rd|th)\b/i, '').split(/[\s,./-]+/);
+  if (parts.length !== 3) return NOT_A_DATE;
+  const [first, second, third] = parts.map((part) =>
+    /^\d+$/.test(part) ? Number(part) : monthOf(part)
+  );
+  if (/^\d{4}$/.test(parts[0])) return [first, second, third];
+  if (/^\d\d$/.test(parts[2]))
+    return new Unreadable('has a year of two digits. Write it like 2030-01-31.');
+  if (!/^\d{4}$/.test(parts[2])) return NOT_A_DATE;
+  if (/\D/.test(parts[0]) || second > 12) return [third, first, second];
+  if (/\D/.test(parts[1]) || first > 12 || first === second) return [third, second, first];
+  return new Unreadable('could be day first or month first. Write it year first, like 2030-01-31.');
+}
+
+/** A time with no zone is UTC, and a bare date its midnight. */
+export function parseDate(typed: string): Date | Unreadable {
+  if (typed.length > 80) return NOT_A_DATE;
+  // Google's own 2010 example ends its dates with a full stop.
+  const text = typed.trim().replace(/\s+/g, ' ').replace(WEEKDAY, '').replace(/\.$/, '');
+  if (/^\d{10}(?:\d{3})?$/.test(text)) return new Date(Number(text.padEnd(13, '0')));
+
+  const time = TIME.exec(text);
+  const date = readDay(time ? text.slice(0, time.index) : text);
+  if (date instanceof Unreadable) return date;
+  const [
+    ,
+    hours = 0,
+    minute = 0,
+    second = 0,
+    fraction = '',
+    half,
+    sign,
+    zoneHours,
+    zoneMinutes = 0,
+    name = 'Z',
+  ] = time ?? [];
+  const offset = sign
+    ? Number(`${sign}1`) * (Number(zoneHours) * 60 + Number(zoneMinutes))
+    : (ZONES.get(name.toUpperCase()) ?? NaN) * 60;
+  if (Number.isNaN(offset))
+    return new Unreadable('has an unknown time zone. Give an offset, such as +01:00.');
+
+  const parsed = DateTime.utc(
+    date[0],
+    date[1],
+    date[2],
+    half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours),
+    Number(minute),
+    Number(second),
+    Number(fraction.padEnd(3, '0').slice(0, 3))
+  );
+  return parsed.isValid ? new Date(parsed.toMillis() - offset * 60_000) : NOT_A_DATE;
+}

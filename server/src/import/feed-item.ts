@@ -1,0 +1,145 @@
+import { UNKNOWN_FILE_TYPE } from '../formats/mrss';
+import { extensionOf, mimeTypeOf } from '../video/file-types';
+import { recognise } from '../video/providers';
+import { splitList } from '../video/text';
+import { pricesText, ruleText } from './sitemap';
+import type { RawVideo } from './types';
+import { childOf, childrenOf, textOf, type Element } from './xml-elements';
+
+const NOT_VIDEO =
+  /^(?:jpe?g|png|gif|webp|svg|avif|bmp|mp3|m4a|aac|wav|flac|oga|opus|pdf|torrent|vtt|srt|zip)$/;
+
+function isVideo({ attributes: { medium, type = '', href, url = href ?? '' } }: Element): boolean {
+  if (medium) return medium.toLowerCase() === 'video';
+  if (/^video\/|mpegurl|dash\+xml|flash/i.test(type) || recognise(url)) return true;
+  const isUntyped = !type || type === UNKNOWN_FILE_TYPE;
+  return isUntyped && !NOT_VIDEO.test(extensionOf(url.replace(/^(?!\w+:\/\/)/, 'http://host/')));
+}
+
+/** Of several renditions: the default, then one that Google reads, then the largest. */
+const merit = ({ attributes: { isdefault, expression, url = '', height } }: Element): number =>
+  (isdefault === 'true' ? 4e6 : 0) +
+  (expression === 'sample' ? 0 : 2e6) +
+  (mimeTypeOf(extensionOf(url)) ? 1e6 : 0) +
+  (Number(height) || 0);
+
+const best = (elements: Element[], score: (element: Element) => number): Element | undefined =>
+  elements.reduce<Element | undefined>(
+    (top, next) => (top && score(top) >= score(next) ? top : next),
+    undefined
+  );
+
+const linksOf = (item: Element, rel: string): Element[] =>
+  childrenOf(item, 'atom:link').filter(({ attributes }) => (attributes.rel ?? 'alternate') === rel);
+
+function pageOf(item: Element): string | undefined {
+  const guid = childOf(item, 'guid');
+  const permalink = guid?.attributes.ispermalink !== 'false' && /^https?:/.test(textOf(guid) ?? '');
+  return (
+    textOf(childOf(item, 'link')) ??
+    linksOf(item, 'alternate')[0]?.attributes.href ??
+    (permalink ? textOf(guid) : undefined)
+  );
+}
+
+const periodPart = (period: string | undefined, name: string): string | undefined =>
+  new RegExp(`\\b${name}\\s*=\\s*([^;\\n]+)`).exec(period ?? '')?.[1];
+
+/** The video of an RSS item or Atom entry, if it has one. `channel` holds what items inherit. */
+export function videoOfItem(item: Element, channel: Element): RawVideo | undefined {
+  const groups = childrenOf(item, 'media:group');
+  const contents = [item, ...groups].flatMap((parent) => childrenOf(parent, 'media:content'));
+  const content = best(contents.filter(isVideo), merit);
+  const enclosure = [...childrenOf(item, 'enclosure'), ...linksOf(item, 'enclosure')].find(isVideo);
+  const group = groups.find((parent) => content && parent.content.includes(content)) ?? groups[0];
+
+  // A media element may stand at any level, and the deepest wins.
+  const all = (name: string, fits: (element: Element) => unknown = Boolean): Element[] =>
+    [content, group, item, channel]
+      .map((level) => childrenOf(level, name).filter(fits))
+      .find((found) => found.length) ?? [];
+  const text = (...names: string[]): string | undefined =>
+    names.map((name) => textOf(all(name, textOf)[0])).find(Boolean);
+
+  const [player] = all('media:player');
+  if (!content && !enclosure && (!player || contents.length)) return undefined;
+
+  const file = content?.attributes.url ? content.attributes : (enclosure?.attributes ?? {});
+  const contentLoc = file.url ?? file.href;
+  const type = contentLoc ? file.type : content?.attributes.type;
+  const thumbnail = best(
+    all('media:thumbnail'),
+    ({ attributes }) => Number(attributes.width) || 0
+  )?.attributes;
+  const [community] = all('media:community');
+  const stars = childOf(community, 'media:starRating')?.attributes;
+  const period = text('dcterms:valid');
+  const prices = all('media:price');
+  const isSubscription = ({ attributes }: Element): boolean => attributes.type === 'subscription';
+  const keywords = text('media:keywords', 'itunes:keywords');
+  const [country] = all(
+    'media:restriction',
+    ({ attributes }) => (attributes.type ?? 'country') === 'country'
+  );
+  const restriction = ruleText(country)
+    ?.replace(/^(?:allow all|deny none)$/i, '')
+    .replace(/^(?:deny all|allow none)$/i, 'allow');
+
+  return {
+    where: `line ${item.line}`,
+    tags: keywords ? splitList(keywords, ',') : undefined,
+    bestRating: Number(stars?.max) || undefined,
+    text: {
+      loc: pageOf(item),
+      title: text('media:title', 'title', 'atom:title'),
+      description: text(
+        'media:description',
+        'description',
+        'atom:summary',
+        'atom:content',
+        'itunes:summary'
+      ),
+      thumbnailLoc:
+        thumbnail?.url ??
+        all('itunes:image')[0]?.attributes.href ??
+        contents.find(({ attributes }) => /^image/.test(attributes.medium ?? attributes.type ?? ''))
+          ?.attributes.url,
+      thumbnailWidth: thumbnail?.width,
+      thumbnailHeight: thumbnail?.height,
+      contentLoc,
+      playerLoc: player?.attributes.url,
+      mimeType: type === UNKNOWN_FILE_TYPE && !content?.attributes.type ? undefined : type,
+      fileSize: content?.attributes.filesize ?? file.length,
+      duration: content?.attributes.duration ?? text('itunes:duration'),
+      width: content?.attributes.width,
+      height: content?.attributes.height,
+      publicationDate: periodPart(period, 'start') ?? text('pubDate', 'atom:published', 'dc:date'),
+      expirationDate: periodPart(period, 'end'),
+      rating: stars?.count === '0' ? undefined : stars?.average,
+      viewCount: childOf(community, 'media:statistics')?.attributes.views,
+      familyFriendly: textOf(
+        all(
+          'media:rating',
+          ({ attributes }) => (attributes.scheme ?? 'urn:simple') === 'urn:simple'
+        )[0]
+      ),
+      restriction,
+      requiresSubscription: prices.some(isSubscription) ? 'yes' : undefined,
+      prices: pricesText(
+        prices.filter(
+          (price) => !isSubscription(price) || price.attributes.price || price.attributes.currency
+        )
+      ),
+      uploader:
+        textOf(
+          all('media:credit', ({ attributes }) =>
+            /^(?:author|uploader|owner)$/.test(attributes.role ?? '')
+          )[0]
+        ) ??
+        textOf(childOf(childOf(item, 'atom:author'), 'atom:name')) ??
+        text('dc:creator', 'itunes:author'),
+      live: text('dcterms:type') === 'live-video' ? 'yes' : undefined,
+      category: text('media:category', 'category'),
+    },
+  };
+}

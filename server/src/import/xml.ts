@@ -1,0 +1,53 @@
+import { parseUrl } from '../video/urls';
+import { videoOfItem } from './feed-item';
+import { videosOfUrl } from './sitemap';
+import { unreadableFile, type Found, type RawVideo } from './types';
+import { childOf, entriesIn, textOf, type Element } from './xml-elements';
+
+const ROOTS = ['urlset', 'sitemapindex', 'rss', 'atom:feed'];
+// A channel's title or thumbnail is not its videos'; its rules are.
+const INHERITED = ['media:restriction', 'media:rating'];
+
+function checkRoot({ name }: Element): void {
+  if (ROOTS.includes(name)) return;
+  const what = /(?:^|:)html$/i.test(name) ? 'a web page' : `XML that starts with <${name}>`;
+  throw unreadableFile(`this is ${what}, not a video sitemap, a sitemap index, RSS or Atom.`);
+}
+
+/** `location` is where the document was fetched from, if anywhere. */
+export async function* readXml(
+  text: AsyncIterable<string>,
+  location?: string
+): AsyncGenerator<Found> {
+  const channel: Element = { name: 'channel', line: 0, attributes: {}, content: [] };
+  let site: string | undefined;
+
+  for await (const { root, element, isOwn } of entriesIn(text, checkRoot)) {
+    const { name, attributes, line } = element;
+    const url = parseUrl(root.attributes['xml:base'] ?? '', location)?.href ?? site;
+    const found = (video: RawVideo): Found => ({ video: { ...video, isOwn, relativeTo: { url } } });
+
+    if (name === 'url') {
+      yield* videosOfUrl(element).map(found);
+    } else if (name === 'item' || name === 'atom:entry') {
+      const video = videoOfItem(element, channel);
+      yield video
+        ? found(video)
+        : {
+            problem: {
+              where: `line ${line}`,
+              field: null,
+              message: 'Skipped: this item has no video.',
+            },
+          };
+    } else if (name === 'sitemap') {
+      yield { kind: 'sitemap', link: textOf(childOf(element, 'loc')) ?? '' };
+    } else if (name === 'atom:link' && attributes.rel === 'next' && attributes.href) {
+      yield { kind: 'next', link: attributes.href };
+    } else if (name === 'link') {
+      site = parseUrl(textOf(element) ?? '')?.href;
+    } else if (INHERITED.includes(name)) {
+      channel.content = [element, ...channel.content.slice(0, 8)];
+    }
+  }
+}

@@ -1,0 +1,79 @@
+import type { Core } from '@strapi/strapi';
+import type { Knex } from 'knex';
+
+import { PAGE_SIZE, toPage, type FindingsByKind, type Page } from '../api';
+import { inBatches } from '../batches';
+import { scrub } from '../video/storable';
+
+/* What imports, checks and sources have to report. All of it can be found again. */
+
+const UID = 'plugin::video-sitemap.finding';
+const TABLE = 'video_sitemap_findings';
+
+export type FindingKind = keyof FindingsByKind;
+
+export interface Finding<Kind extends FindingKind> {
+  /** What it is about, for findings that are replaced one by one. */
+  subject?: string;
+  data: FindingsByKind[Kind];
+}
+
+// A model, not a content type, so it has no API and is not exported.
+export function addFindingsModel(strapi: Core.Strapi): void {
+  strapi.get('models').add({
+    uid: UID,
+    singularName: 'finding',
+    tableName: TABLE,
+    attributes: {
+      id: { type: 'increments' },
+      kind: { type: 'string' },
+      subject: { type: 'string' },
+      data: { type: 'json' },
+    },
+    indexes: [
+      { name: `${TABLE}_kind_idx`, columns: ['kind', 'id'] },
+      { name: `${TABLE}_subject_idx`, columns: ['subject'] },
+    ],
+  });
+}
+
+export async function addFindings<Kind extends FindingKind>(
+  strapi: Core.Strapi,
+  kind: Kind,
+  findings: Finding<Kind>[]
+): Promise<void> {
+  for await (const batch of inBatches(findings, 250)) {
+    const data = batch.map((finding) => ({
+      kind,
+      subject: finding.subject,
+      data: scrub(finding.data),
+    }));
+    await strapi.db.query(UID).createMany({ data });
+  }
+}
+
+export async function clearFindings(strapi: Core.Strapi, kind: FindingKind): Promise<void> {
+  await strapi.db.query(UID).deleteMany({ where: { kind } });
+}
+
+export async function clearSubjects(strapi: Core.Strapi, subjects: string[]): Promise<void> {
+  // By id: on MySQL, deleting by subject would lock gaps that other editors need.
+  const old: { id: number }[] = await strapi.db
+    .query(UID)
+    .findMany({ select: ['id'], where: { subject: subjects } });
+  if (old.length) await strapi.db.query(UID).deleteMany({ where: { id: old.map(({ id }) => id) } });
+}
+
+export const findingTable = (strapi: Core.Strapi): Knex.QueryBuilder =>
+  strapi.db.getConnection(TABLE);
+
+export async function pageOfFindings<Kind extends FindingKind>(
+  strapi: Core.Strapi,
+  kind: Kind,
+  offset: number
+): Promise<Page<FindingsByKind[Kind]>> {
+  const rows: Finding<Kind>[] = await strapi.db
+    .query(UID)
+    .findMany({ where: { kind }, orderBy: 'id', offset, limit: PAGE_SIZE + 1 });
+  return toPage(rows.map(({ data }) => data));
+}

@@ -1,0 +1,51 @@
+import type { ListedVideo, Listing, VideoRef } from '../api';
+import { groupBy } from '../batches';
+import type { Row } from '../catalogue/columns';
+import {
+  aliased,
+  guidOf,
+  VIDEO_COLUMNS,
+  versionsOf,
+  videoTable,
+  type Versions,
+} from '../catalogue/table';
+import type { App } from '../settings';
+import { checkVideo } from '../video/rules';
+import type { Bases } from '../video/types';
+
+const COLUMNS = [...VIDEO_COLUMNS, ...aliased(['listedFrom', 'listedUntil'])];
+
+/** Whether the published version is in the sitemap now, and if not, why. */
+export function listingOf(live: Row | undefined, bases: Bases): Listing {
+  if (!live) return { state: 'draft' };
+  if (live.pageHash === null) return { state: 'leftOut', reason: 'unindexed', problems: [] };
+  const [from, until] = [Number(live.listedFrom), Number(live.listedUntil)];
+  if (until <= Date.now()) return { state: 'expired', date: until };
+  if (from > Date.now()) return { state: 'scheduled', date: from };
+  const { valid, problems } = checkVideo(live, bases);
+  if (!valid) return { state: 'leftOut', reason: 'invalid', problems };
+  return live.leftOut && live.leftOut !== 'invalid'
+    ? { state: 'leftOut', reason: live.leftOut, problems }
+    : { state: 'listed' };
+}
+
+/** The versions of each video, in the order asked for. */
+export async function findVersions({ strapi }: App, refs: VideoRef[]): Promise<Versions[]> {
+  const rows: Row[] = await videoTable(strapi)
+    .select(COLUMNS)
+    .whereIn(
+      'document_id',
+      refs.map(({ documentId }) => documentId)
+    );
+  const byVideo = groupBy(rows, guidOf);
+  return refs.map((ref) => versionsOf(byVideo.get(guidOf(ref))));
+}
+
+export async function describeVideos(app: App, refs: VideoRef[]): Promise<ListedVideo[]> {
+  return (await findVersions(app, refs)).map(({ draft, live }, at) => ({
+    documentId: refs[at].documentId,
+    locale: refs[at].locale,
+    title: ((live ?? draft)?.title as string | undefined) ?? null,
+    listing: listingOf(live, app.settings.bases),
+  }));
+}

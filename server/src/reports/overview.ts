@@ -1,0 +1,66 @@
+import type { Overview } from '../api';
+import { MAIN_FEED, mrssPath, sitemapPath } from '../feeds/feed';
+import { entriesOf } from '../feeds/pages';
+import { newestRows } from '../feeds/queries';
+import { isServed } from '../feeds/sitemaps';
+import type { Runtime } from '../runtime';
+import { hostOf } from '../video/urls';
+import { countGroup } from './groups';
+
+const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
+
+async function recentHosts({ strapi, settings }: Runtime): Promise<string[]> {
+  const rows = await newestRows(strapi, MAIN_FEED, { limit: 200, whole: true });
+  return [
+    ...new Set(entriesOf(rows, MAIN_FEED, settings.bases).map(({ video }) => hostOf(video.loc))),
+  ];
+}
+
+export async function countListed({ strapi, feeds }: Runtime): Promise<number> {
+  const files = await feeds.planner.filesOf(MAIN_FEED);
+  return Math.max(
+    sum(files.map(({ videos }) => videos)) - (await countGroup(strapi, 'leftOut')),
+    0
+  );
+}
+
+export async function overviewOf(runtime: Runtime, base: string): Promise<Overview> {
+  const { strapi, settings, feeds } = runtime;
+  const planned = await feeds.planner.filesOf(MAIN_FEED);
+  const files = planned
+    .filter(isServed)
+    .map(({ range, videos, invalid, bytes, lastPublished }) => ({
+      url: base + sitemapPath(MAIN_FEED, range),
+      videos: videos - invalid,
+      bytes,
+      lastPublished,
+    }));
+  const asOneFile = (): Overview['files'][number] => ({
+    url: base + sitemapPath(MAIN_FEED),
+    videos: sum(files.map(({ videos }) => videos)),
+    bytes: sum(files.map(({ bytes }) => bytes)),
+    lastPublished: Math.max(...files.map(({ lastPublished }) => lastPublished)),
+  });
+  const locales = strapi.plugin('i18n').service('locales');
+
+  return {
+    counts: {
+      listed: await countListed(runtime),
+      scheduled: await countGroup(strapi, 'scheduled'),
+      expiring: await countGroup(strapi, 'expiring'),
+      expired: await countGroup(strapi, 'expired'),
+      leftOut: await countGroup(strapi, 'leftOut'),
+    },
+    feeds: feeds.all.map((feed) => ({
+      name: feed.name,
+      sitemap: base + sitemapPath(feed),
+      mrss: base + mrssPath(feed),
+    })),
+    files: files.length && (await feeds.sitemaps.single(MAIN_FEED)) ? [asOneFile()] : files,
+    otherHosts: (await recentHosts(runtime)).filter((host) => host !== hostOf(base)),
+    hasSources: settings.sources.length > 0,
+    locales: (await locales.setIsDefault(await locales.find())).map(
+      ({ code, name, isDefault }: Overview['locales'][number]) => ({ code, name, isDefault })
+    ),
+  };
+}

@@ -1,0 +1,52 @@
+import type { Preview, VideoRef } from '../api';
+import type { Row } from '../catalogue/columns';
+import { pageHashOf } from '../catalogue/derive';
+import { guidOf } from '../catalogue/table';
+import { MAIN_FEED } from '../feeds/feed';
+import { rowsAround } from '../feeds/json-ld';
+import { entriesOf, toPages } from '../feeds/pages';
+import { toScriptJson, videoObject } from '../formats/json-ld';
+import { mrssItem } from '../formats/mrss';
+import { sitemapUrl, sitemapVideo } from '../formats/sitemap';
+import type { App } from '../settings';
+import { checkVideo, mediaOf } from '../video/rules';
+import type { Unchecked, Video } from '../video/types';
+import { findVersions, listingOf } from './listing';
+
+// Text has its brackets escaped, so this breaks only between elements.
+const onLines = (markup: string): string => markup.trim().replaceAll('><', '>\n<');
+
+/** The stored mark comes from the last build, which may not have followed a publish yet. */
+async function withFreshMark(app: App, live: Row | undefined): Promise<Row | undefined> {
+  if (!live || live.pageHash === null) return live;
+  const { leftOut } = toPages(await rowsAround(app, live.pageHash), MAIN_FEED, app.settings.bases);
+  return { ...live, leftOut: [...leftOut].find(([row]) => row.id === live.id)?.[1] ?? null };
+}
+
+async function hasTwin(app: App, ref: VideoRef, video: Partial<Video>): Promise<boolean> {
+  const pageHash = pageHashOf(video.loc);
+  if (pageHash === undefined) return false;
+  return entriesOf(await rowsAround(app, pageHash), MAIN_FEED, app.settings.bases).some(
+    (other) =>
+      other.video.loc === video.loc &&
+      mediaOf(other.video) === mediaOf(video) &&
+      guidOf(other.row) !== guidOf(ref)
+  );
+}
+
+/** What the feeds would say of these values, beside the state of the published version. */
+export async function previewOf(app: App, ref: VideoRef, values: Unchecked): Promise<Preview> {
+  const [{ live }] = await findVersions(app, [ref]);
+  const { valid, video } = checkVideo(values, app.settings.bases);
+  return {
+    listing: listingOf(await withFreshMark(app, live), app.settings.bases),
+    isDuplicate: await hasTwin(app, ref, video),
+    output: valid
+      ? {
+          sitemap: onLines(sitemapUrl(video.loc, sitemapVideo(video))),
+          mrss: onLines(mrssItem(video, guidOf(ref))),
+          jsonLd: toScriptJson(videoObject(video, Date.now()), 2),
+        }
+      : undefined,
+  };
+}

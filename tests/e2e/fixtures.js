@@ -1,0 +1,111 @@
+const fs = require('node:fs');
+const path = require('node:path');
+
+const { test: base, expect } = require('@playwright/test');
+
+const articles = require('../app/src/article-videos');
+const { ROOT } = require('../support/environment');
+const { startMock } = require('../support/http');
+const { UID, createProject } = require('../support/strapi');
+const { addLocale } = require('../support/videos');
+
+const LIST = `/admin/content-manager/collection-types/${UID}`;
+const FEEDS_PAGE = '/admin/plugins/video-sitemap';
+const BREAD = fs.readFileSync(path.join(ROOT, 'tests/app/public/samples/bread.svg'));
+const OURS = '[data-video-field], [data-video-panel], [role=dialog]';
+
+async function signIn(page, app, { email, password }) {
+  await page.goto(`${app.url}/admin/auth/login`);
+  await page.locator('[name=email]').fill(email);
+  await page.locator('[name=password]').fill(password);
+  await page.getByRole('button', { name: 'Login' }).click();
+  await page.waitForURL(/\/admin\/?$/);
+}
+
+const test = base.extend({
+  mock: [
+    // Playwright reads a fixture's needs from this pattern.
+    // eslint-disable-next-line no-empty-pattern
+    async ({}, use) => {
+      const mock = await startMock({ '/bread.svg': { body: BREAD } });
+      await use(mock);
+      await mock.close();
+    },
+    { scope: 'worker' },
+  ],
+
+  app: [
+    async ({ mock }, use) => {
+      const project = await createProject();
+      fs.symlinkSync(path.join(ROOT, 'tests/app/build'), path.join(project.directory, 'build'));
+      const app = await project.start({
+        env: { SERVE_ADMIN: 'true' },
+        settings: {
+          siteUrl: 'https://www.example.com',
+          feeds: { partner: { requireFile: true } },
+          sources: [articles],
+          outbound: { allowedHosts: [mock.host], oembedEndpoints: { vimeo: `${mock.url}/oembed` } },
+        },
+      });
+      await addLocale(app, 'fr');
+      await app.owner();
+      await use(app);
+      await project.remove();
+    },
+    { scope: 'worker' },
+  ],
+
+  /** Not signed in. Any console error fails the test. */
+  page: async ({ page, app }, use) => {
+    await app.run(({ rows }) => rows.deleteMany({}));
+    const errors = [];
+    page.on('console', (line) => line.type() === 'error' && errors.push(`${line.text()} ${line.location().url}`));
+    page.on('pageerror', (error) => errors.push(error.stack));
+    await page.route((url) => url.hostname !== '127.0.0.1', (route) => route.fulfill({ json: { tag_name: 'v5.0.0' } }));
+    await page.addInitScript(() => {
+      // Headless Chromium is never idle, and Strapi's bulk actions wait for that.
+      delete window.requestIdleCallback;
+      localStorage.setItem('STRAPI_GUIDED_TOUR', JSON.stringify({ enabled: false, tours: {}, completedActions: [] }));
+    });
+    await use(page);
+    // The browser logs every refusal, and a refused publish is one that tests ask for.
+    expect(errors.filter((error) => !/status of 400 .*actions\/publish/.test(error))).toEqual([]);
+  },
+
+  /** Signed in as a super admin. */
+  editor: async ({ page, app }, use) => {
+    await signIn(page, app, await app.owner());
+    await use(page);
+  },
+});
+
+/** In both themes: axe finds nothing serious in our components, and a screenshot is kept to look at. */
+async function review(page, name) {
+  await page.evaluate(require('axe-core').source);
+  for (const colorScheme of ['dark', 'light']) {
+    await page.emulateMedia({ colorScheme });
+    await page.waitForTimeout(600);
+    await page.screenshot({ path: path.join(ROOT, `test-results/screens/${name}-${colorScheme}.png`) });
+    const { violations } = await page.evaluate((ours) => window.axe.run(document.querySelector('[role=dialog]') ?? ours), OURS);
+    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+    expect.soft(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${colorScheme} ${id}: ${node.html.slice(0, 200)}`))).toEqual([]);
+  }
+}
+
+const fieldOf = (page, name) => page.locator(`[data-video-field=${name}]`);
+const inputOf = (page, name) => fieldOf(page, name).locator('input:not([aria-hidden]), textarea').first();
+const panelOf = (page) => page.locator('[data-video-panel=state]');
+
+async function paste(page, input, text) {
+  await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+  await input.focus();
+  await page.keyboard.press('ControlOrMeta+V');
+}
+
+async function publishForm(page) {
+  const answered = page.waitForResponse(/actions\/publish/);
+  await page.getByRole('button', { name: 'Publish', exact: true }).click();
+  return (await answered).status();
+}
+
+module.exports = { test, expect, LIST, FEEDS_PAGE, signIn, review, fieldOf, inputOf, panelOf, paste, publishForm };
