@@ -2,7 +2,9 @@ const fs = require('node:fs');
 const path = require('node:path');
 
 const onPath = process.env.PATH.split(path.delimiter)
-  .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => path.join(folder, name)))
+  .flatMap((folder) =>
+    ['chromium', 'chromium-browser', 'google-chrome'].map((name) => path.join(folder, name))
+  )
   .find((file) => fs.existsSync(file));
 
 module.exports = {

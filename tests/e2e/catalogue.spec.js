@@ -8,7 +8,10 @@ const { FEEDS_PAGE, LIST, expect, inputOf, panelOf, review, signIn, test } = req
 const inDays = (days) => new Date(Date.now() + days * 86_400_000).toISOString();
 const region = (page, name) => page.getByRole('region', { name });
 
-test('the bulk action restricts live videos without publishing pending changes', async ({ editor: page, app }) => {
+test('the bulk action restricts live videos without publishing pending changes', async ({
+  editor: page,
+  app,
+}) => {
   await publish(app, video('clean'));
   const { documentId } = await publish(app, video('edited'));
   await act(app, 'update', { documentId, data: { title: 'pending title' } });
@@ -29,13 +32,19 @@ test('the bulk action restricts live videos without publishing pending changes',
   await dialog.getByRole('button', { name: 'Apply' }).click();
 
   await expect(page.getByText('Changed 3 drafts and 2 live videos.')).toBeVisible();
-  expect((await fetchXml(app, '/video-sitemap.xml')).values('video:restriction')).toEqual(['DE', 'DE']);
+  expect((await fetchXml(app, '/video-sitemap.xml')).values('video:restriction')).toEqual([
+    'DE',
+    'DE',
+  ]);
   expect(await listedTitles(app)).toEqual(['clean', 'edited']);
   await expect(page.getByRole('row', { name: /clean/ })).toContainText('Published');
   await expect(page.getByRole('row', { name: /pending title/ })).toContainText('Modified');
 });
 
-test('the feeds page guides a first visit, then counts, explains and regenerates', async ({ editor: page, app }) => {
+test('the feeds page guides a first visit, then counts, explains and regenerates', async ({
+  editor: page,
+  app,
+}) => {
   await page.getByRole('link', { name: 'Video feeds' }).click();
   await expect(page.getByRole('link', { name: 'Create a video' })).toBeVisible();
   await review(page, 'first-visit');
@@ -45,9 +54,21 @@ test('the feeds page guides a first visit, then counts, explains and regenerates
   await publish(app, video('Festival stream', { expirationDate: inDays(2) }));
   await publish(app, video('Last year', { expirationDate: inDays(-2) }));
   await act(app, 'create', { data: { title: 'Unfinished' } });
-  await app.run(({ rows }) => rows.updateMany({ where: { documentId: 'doc7' }, data: { title: 'Shaping baguettes', thumbnailLoc: null } }));
+  await app.run(({ rows }) =>
+    rows.updateMany({
+      where: { documentId: 'doc7' },
+      data: { title: 'Shaping baguettes', thumbnailLoc: null },
+    })
+  );
   await page.reload();
-  for (const name of ['1,480 Listed', '1 Scheduled', '1 Expiring within a week', '1 Expired', '1 Drafts', '1 Left out']) {
+  for (const name of [
+    '1,480 Listed',
+    '1 Scheduled',
+    '1 Expiring within a week',
+    '1 Expired',
+    '1 Drafts',
+    '1 Left out',
+  ]) {
     await expect(page.getByRole('button', { name })).toBeVisible();
   }
   await expect(region(page, /What was left out/)).toContainText('Thumbnail URL: This is required.');
@@ -55,10 +76,15 @@ test('the feeds page guides a first visit, then counts, explains and regenerates
   await expect(region(page, 'Sitemap files').getByRole('row')).toHaveCount(3);
   await review(page, 'feeds');
   await page.getByRole('button', { name: 'Copy Line for robots.txt' }).click();
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(`Sitemap: ${app.url}/video-sitemap.xml`);
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(
+    `Sitemap: ${app.url}/video-sitemap.xml`
+  );
 
   await app.run(({ strapi }) =>
-    strapi.db.connection('video_sitemap_videos').where('document_id', 'doc7').update({ thumbnail_loc: 'https://img.example.com/7.jpg' })
+    strapi.db
+      .connection('video_sitemap_videos')
+      .where('document_id', 'doc7')
+      .update({ thumbnail_loc: 'https://img.example.com/7.jpg' })
   );
   await page.getByRole('button', { name: 'Regenerate now' }).click();
   await expect(page.getByRole('button', { name: '1,481 Listed' })).toBeVisible();
@@ -68,9 +94,17 @@ test('the feeds page guides a first visit, then counts, explains and regenerates
   await expect(panelOf(page)).toContainText('Scheduled until');
 });
 
-test("a source's broken video shows on the feeds page, with a link to its entry", async ({ editor: page, app }) => {
+test("a source's broken video shows on the feeds page, with a link to its entry", async ({
+  editor: page,
+  app,
+}) => {
   await app.run(({ strapi }) => {
-    const data = { title: 'No picture', slug: 'b', body: 'Text.', clips: [{ file: 'https://cdn.example.com/b.mp4' }] };
+    const data = {
+      title: 'No picture',
+      slug: 'b',
+      body: 'Text.',
+      clips: [{ file: 'https://cdn.example.com/b.mp4' }],
+    };
     return strapi.documents('api::article.article').create({ data, status: 'published' });
   });
   await page.goto(app.url + FEEDS_PAGE);
@@ -82,33 +116,54 @@ test("a source's broken video shows on the feeds page, with a link to its entry"
   await expect(page.locator('[name=slug]')).toHaveValue('b');
 });
 
-test('the filled-in template is previewed, then imported with a report', async ({ editor: page, app }) => {
+test('the filled-in template is previewed, then imported with a report', async ({
+  editor: page,
+  app,
+}) => {
   await page.goto(`${app.url}${FEEDS_PAGE}?tab=import`);
   const downloading = page.waitForEvent('download');
   await page.getByRole('link', { name: 'Download the CSV template' }).click();
   const template = fs.readFileSync(await (await downloading).path(), 'utf8');
-  const buffer = Buffer.from(`${template}https://www.example.com/b,No picture,Words,,https://cdn.example.com/b.mp4\r\n`);
-  await page.getByLabel('File to import').setInputFiles({ name: 'videos.csv', mimeType: 'text/csv', buffer });
+  const buffer = Buffer.from(
+    `${template}https://www.example.com/b,No picture,Words,,https://cdn.example.com/b.mp4\r\n`
+  );
+  await page
+    .getByLabel('File to import')
+    .setInputFiles({ name: 'videos.csv', mimeType: 'text/csv', buffer });
   await page.getByRole('checkbox', { name: 'Publish those that pass' }).click();
   const importButton = page.getByRole('button', { name: 'Import', exact: true });
   await expect(importButton).toBeDisabled();
 
   await page.getByRole('button', { name: 'Preview' }).click();
-  await expect(region(page, /Preview/)).toContainText('2 found: 2 new, 0 changed, 0 unchanged. 1 to publish.');
+  await expect(region(page, /Preview/)).toContainText(
+    '2 found: 2 new, 0 changed, 0 unchanged. 1 to publish.'
+  );
   expect(await app.run(({ rows }) => rows.count())).toBe(0);
   await importButton.click();
-  await expect(region(page, 'Import report').getByRole('row', { name: /line 3 Thumbnail URL/ })).toBeVisible();
+  await expect(
+    region(page, 'Import report').getByRole('row', { name: /line 3 Thumbnail URL/ })
+  ).toBeVisible();
   await review(page, 'import');
   expect(await listedTitles(app)).toEqual(['Baking bread']);
 
-  await page.getByLabel('File to import').setInputFiles({ name: 'cut.xml', mimeType: 'text/xml', buffer: Buffer.from('<urlset><url>') });
+  await page
+    .getByLabel('File to import')
+    .setInputFiles({ name: 'cut.xml', mimeType: 'text/xml', buffer: Buffer.from('<urlset><url>') });
   await page.getByRole('button', { name: 'Preview' }).click();
   await expect(page.getByText(/the file is cut short/)).toBeVisible();
 });
 
-test('checks run for one video and for all, and the results survive a reload', async ({ editor: page, app, mock }) => {
+test('checks run for one video and for all, and the results survive a reload', async ({
+  editor: page,
+  app,
+  mock,
+}) => {
   mock.routes['/watch'] = { body: '<meta name="robots" content="noindex">' };
-  const urls = { loc: `${mock.url}/watch`, thumbnailLoc: `${mock.url}/bread.svg`, contentLoc: `${mock.url}/gone.mp4` };
+  const urls = {
+    loc: `${mock.url}/watch`,
+    thumbnailLoc: `${mock.url}/bread.svg`,
+    contentLoc: `${mock.url}/gone.mp4`,
+  };
   await publish(app, video('Hard to reach', urls));
   await page.goto(`${app.url}${FEEDS_PAGE}?tab=check`);
   await page.getByRole('button', { name: 'Check all listed videos' }).click();
@@ -121,10 +176,19 @@ test('checks run for one video and for all, and the results survive a reload', a
   await expect(panelOf(page)).toContainText('The page is marked noindex.');
 });
 
-test('a role without the permissions sees no feeds page, bulk action or check', async ({ page, app }) => {
+test('a role without the permissions sees no feeds page, bulk action or check', async ({
+  page,
+  app,
+}) => {
   const { documentId } = await publish(app, video('a'));
   const properties = { fields: Object.keys(video('a')), locales: ['en'] };
-  await signIn(page, app, await app.createAdmin([{ action: 'plugin::content-manager.explorer.read', subject: UID, properties }]));
+  await signIn(
+    page,
+    app,
+    await app.createAdmin([
+      { action: 'plugin::content-manager.explorer.read', subject: UID, properties },
+    ])
+  );
   await expect(page.getByRole('link', { name: 'Content Manager' })).toBeVisible();
   await expect(page.getByRole('link', { name: 'Video feeds' })).toHaveCount(0);
   await page.goto(app.url + FEEDS_PAGE);
@@ -132,7 +196,7 @@ test('a role without the permissions sees no feeds page, bulk action or check', 
 
   await page.goto(app.url + LIST);
   await page.getByRole('checkbox', { name: 'Select all entries' }).click();
-  await expect(page.getByText('1 row selected')).toBeVisible();
+  await expect(page.getByText('1 entry selected')).toBeVisible();
   await expect(page.getByRole('button', { name: 'Set countries' })).toHaveCount(0);
   await page.goto(`${app.url}${LIST}/${documentId}`);
   await expect(panelOf(page)).toContainText('The published version is in the feeds.');

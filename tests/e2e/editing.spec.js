@@ -1,9 +1,23 @@
 const { COUNTRY_PRESETS } = require('../../server/src/video/countries');
 const { fetchXml, listedTitles } = require('../support/feeds');
 const { EVERY_FIELD, act, publish, video } = require('../support/videos');
-const { LIST, expect, fieldOf, inputOf, panelOf, paste, publishForm, review, test } = require('./fixtures');
+const {
+  LIST,
+  expect,
+  fieldOf,
+  inputOf,
+  panelOf,
+  paste,
+  publishForm,
+  review,
+  test,
+} = require('./fixtures');
 
-test('from an empty form, through errors and a restriction, to the public XML', async ({ editor: page, app, mock }) => {
+test('from an empty form, through errors and a restriction, to the public XML', async ({
+  editor: page,
+  app,
+  mock,
+}) => {
   await page.goto(`${app.url}${LIST}/create`);
   const panel = panelOf(page);
   await expect(panel).toContainText('Still to fill in');
@@ -19,10 +33,15 @@ test('from an empty form, through errors and a restriction, to the public XML', 
   await title.fill('Baking a rye loaf');
   await expect(fieldOf(page, 'title')).not.toContainText('Shorten');
 
-  await inputOf(page, 'description').fill('From starter to crust: mixing, shaping & baking a dark rye.');
+  await inputOf(page, 'description').fill(
+    'From starter to crust: mixing, shaping & baking a dark rye.'
+  );
   await inputOf(page, 'loc').fill('/watch/rye');
   await inputOf(page, 'thumbnailLoc').fill(`${mock.url}/bread.svg`);
-  await expect(panel.getByRole('img', { name: 'Thumbnail' })).toHaveAttribute('src', /^data:image\/svg/);
+  await expect(panel.getByRole('img', { name: 'Thumbnail' })).toHaveAttribute(
+    'src',
+    /^data:image\/svg/
+  );
   expect(await publishForm(page)).toBe(400);
   await expect(fieldOf(page, 'contentLoc')).toContainText('Give the video file, or a player URL.');
   await inputOf(page, 'playerLoc').fill('https://youtu.be/abcDEF_-123');
@@ -70,7 +89,16 @@ test('from an empty form, through errors and a restriction, to the public XML', 
   expect(await publishForm(page)).toBe(200);
   await expect(panel).toContainText('The published version is in the feeds.');
   const sitemap = await fetchXml(app, '/video-sitemap.xml');
-  const tags = ['title', 'player_loc', 'duration', 'tag', 'restriction', 'platform', 'view_count', 'family_friendly'];
+  const tags = [
+    'title',
+    'player_loc',
+    'duration',
+    'tag',
+    'restriction',
+    'platform',
+    'view_count',
+    'family_friendly',
+  ];
   expect(tags.map((tag) => sitemap.values(`video:${tag}`).join())).toEqual([
     'Baking a rye loaf',
     'https://www.youtube.com/embed/abcDEF_-123',
@@ -88,9 +116,14 @@ test('from an empty form, through errors and a restriction, to the public XML', 
   await countries.evaluate((element) => element.scrollIntoView({ block: 'center' }));
   await review(page, 'restriction');
   await panel.getByRole('button', { name: 'Show XML and JSON-LD' }).click();
-  for (const [tab, path] of [['mRSS', '/video-mrss.xml'], ['Sitemap', '/video-sitemap.xml']]) {
+  for (const [tab, path] of [
+    ['mRSS', '/video-mrss.xml'],
+    ['Sitemap', '/video-sitemap.xml'],
+  ]) {
     await page.getByRole('tab', { name: tab }).click();
-    expect((await fetchXml(app, path)).text).toContain((await page.locator('pre').innerText()).replaceAll('\n', ''));
+    expect((await fetchXml(app, path)).text).toContain(
+      (await page.locator('pre').innerText()).replaceAll('\n', '')
+    );
   }
   await review(page, 'xml');
 });
@@ -107,19 +140,23 @@ test('opening and publishing a video changes none of its values', async ({ edito
 test('a date picked in the future schedules the video', async ({ editor: page, app }) => {
   const { documentId } = await act(app, 'create', { data: video('a') });
   await page.goto(`${app.url}${LIST}/${documentId}`);
-  await inputOf(page, 'publicationDate').fill('03/04/2090');
-  await page.keyboard.press('Enter');
+  await inputOf(page, 'publicationDate').pressSequentially('03/04/2090');
+  await page.keyboard.press('Tab');
   await expect(panelOf(page)).toContainText('held back until this date');
   expect(await publishForm(page)).toBe(200);
   await expect(panelOf(page)).toContainText('Scheduled until Mar 4, 2090');
   expect(await listedTitles(app)).toEqual([]);
 });
 
-test('a second locale is published by itself, and a duplicate is pointed out', async ({ editor: page, app }) => {
+test('a second locale is published by itself, and a duplicate is pointed out', async ({
+  editor: page,
+  app,
+}) => {
   const { documentId } = await publish(app, video('english'));
   await page.goto(`${app.url}${LIST}/${documentId}?plugins[i18n][locale]=fr`);
   await expect(panelOf(page)).toContainText('In no feed until it is published.');
-  for (const [name, value] of Object.entries(video('english'))) await inputOf(page, name).fill(value);
+  for (const [name, value] of Object.entries(video('english')))
+    await inputOf(page, name).fill(value);
   await expect(panelOf(page)).toContainText('This page has the same video twice.');
   await inputOf(page, 'loc').fill('/fr/pain');
   await inputOf(page, 'title').fill('Pain de seigle');
@@ -128,7 +165,10 @@ test('a second locale is published by itself, and a duplicate is pointed out', a
   expect(await listedTitles(app)).toEqual(['Pain de seigle', 'english']);
 });
 
-test('presets add their countries, a click ticks its own row, and all can be cleared', async ({ editor: page, app }) => {
+test('presets add their countries, a click ticks its own row, and all can be cleared', async ({
+  editor: page,
+  app,
+}) => {
   await page.goto(`${app.url}${LIST}/create`);
   const countries = fieldOf(page, 'restriction');
   await countries.getByRole('radio', { name: 'Everywhere except' }).click();
@@ -143,11 +183,16 @@ test('presets add their countries, a click ticks its own row, and all can be cle
   await expect(countries).toContainText('Shown in search in every country, on every platform.');
 });
 
-test('the media library fills the URL, type, size and dimensions', async ({ editor: page, app }) => {
+test('the media library fills the URL, type, size and dimensions', async ({
+  editor: page,
+  app,
+}) => {
   const bytes = await page.evaluate(async () => {
     const canvas = Object.assign(document.createElement('canvas'), { width: 320, height: 180 });
     const recorder = new MediaRecorder(canvas.captureStream(), { mimeType: 'video/webm' });
-    const recorded = new Promise((resolve) => (recorder.ondataavailable = ({ data }) => resolve(data)));
+    const recorded = new Promise(
+      (resolve) => (recorder.ondataavailable = ({ data }) => resolve(data))
+    );
     recorder.start();
     for (let frame = 0; frame < 10; frame++) {
       canvas.getContext('2d').fillRect(frame, frame, 50, 50);
@@ -164,20 +209,46 @@ test('the media library fills the URL, type, size and dimensions', async ({ edit
   expect((await fetch(`${app.url}/upload`, { method: 'POST', body, headers })).status).toBe(201);
 
   await page.goto(`${app.url}${LIST}/create`);
-  for (const [field, name] of [['thumbnailLoc', 'still.png'], ['contentLoc', 'clip.webm']]) {
-    await fieldOf(page, field).getByRole('button', { name: /Media library/ }).click();
-    await page.getByRole('dialog').getByRole('group', { name }).getByRole('checkbox').click();
+  for (const [field, name] of [
+    ['thumbnailLoc', 'still.png'],
+    ['contentLoc', 'clip.webm'],
+  ]) {
+    await fieldOf(page, field)
+      .getByRole('button', { name: /Media library/ })
+      .click();
+    await page.getByRole('dialog').getByRole('checkbox', { name }).click();
     await page.getByRole('button', { name: 'Finish' }).click();
     await expect(inputOf(page, field)).toHaveValue(new RegExp(`^${app.url}/uploads/`));
   }
-  const expected = { mimeType: 'video/webm', fileSize: bytes.length, width: 320, height: 180, thumbnailWidth: 160, thumbnailHeight: 90 };
-  for (const [field, value] of Object.entries(expected)) await expect(inputOf(page, field)).toHaveValue(String(value));
+  const expected = {
+    mimeType: 'video/webm',
+    fileSize: bytes.length,
+    width: 320,
+    height: 180,
+    thumbnailWidth: 160,
+    thumbnailHeight: 90,
+  };
+  for (const [field, value] of Object.entries(expected))
+    await expect(inputOf(page, field)).toHaveValue(String(value));
   await expect(panelOf(page).getByRole('img', { name: 'Thumbnail' })).toBeVisible();
 });
 
-test('a pasted link fills the form, and asks before replacing what was typed', async ({ editor: page, app, mock }) => {
-  const reply = { title: 'From Vimeo', description: 'Its words.', duration: 103, author_name: 'The Bakery', thumbnail_url: `${mock.url}/bread.svg` };
-  mock.routes['/oembed'] = (url) => (url.searchParams.get('url').endsWith('/42/abc123def0') ? { body: JSON.stringify(reply) } : { status: 403 });
+test('a pasted link fills the form, and asks before replacing what was typed', async ({
+  editor: page,
+  app,
+  mock,
+}) => {
+  const reply = {
+    title: 'From Vimeo',
+    description: 'Its words.',
+    duration: 103,
+    author_name: 'The Bakery',
+    thumbnail_url: `${mock.url}/bread.svg`,
+  };
+  mock.routes['/oembed'] = (url) =>
+    url.searchParams.get('url').endsWith('/42/abc123def0')
+      ? { body: JSON.stringify(reply) }
+      : { status: 403 };
   await page.goto(`${app.url}${LIST}/create`);
   await inputOf(page, 'title').fill('My own title');
   const link = page.getByRole('textbox', { name: 'Video link' });
@@ -185,8 +256,15 @@ test('a pasted link fills the form, and asks before replacing what was typed', a
   await expect(page.getByRole('dialog')).toContainText('Yours: “My own title”');
   await review(page, 'link');
   await page.getByRole('button', { name: 'Keep mine' }).click();
-  const expected = { title: 'My own title', description: 'Its words.', duration: '1:43', uploader: 'The Bakery', playerLoc: 'https://player.vimeo.com/video/42?h=abc123def0' };
-  for (const [field, value] of Object.entries(expected)) await expect(inputOf(page, field)).toHaveValue(value);
+  const expected = {
+    title: 'My own title',
+    description: 'Its words.',
+    duration: '1:43',
+    uploader: 'The Bakery',
+    playerLoc: 'https://player.vimeo.com/video/42?h=abc123def0',
+  };
+  for (const [field, value] of Object.entries(expected))
+    await expect(inputOf(page, field)).toHaveValue(value);
 
   await link.fill('vimeo.com/7');
   await link.press('Enter');
@@ -195,9 +273,14 @@ test('a pasted link fills the form, and asks before replacing what was typed', a
   await expect(page.getByText('Vimeo says that this video is private or gone.')).toBeVisible();
 });
 
-test('a video from a source is read-only, and links to its entry', async ({ editor: page, app }) => {
+test('a video from a source is read-only, and links to its entry', async ({
+  editor: page,
+  app,
+}) => {
   const documentId = await app.run(async ({ strapi, videos }) => {
-    const clips = [{ file: 'https://cdn.example.com/a.mp4', thumbnail: 'https://img.example.com/a.jpg' }];
+    const clips = [
+      { file: 'https://cdn.example.com/a.mp4', thumbnail: 'https://img.example.com/a.jpg' },
+    ];
     const data = { title: 'An article', slug: 'a', body: 'Text.', clips };
     await strapi.documents('api::article.article').create({ data, status: 'published' });
     return (await videos.findFirst()).documentId;
@@ -205,7 +288,7 @@ test('a video from a source is read-only, and links to its entry', async ({ edit
   await page.goto(`${app.url}${LIST}/${documentId}`);
   await expect(inputOf(page, 'title')).toBeDisabled();
   await page.getByRole('button', { name: 'More document actions' }).click();
-  await expect(page.getByRole('menuitem', { name: 'Unpublish' })).toBeDisabled();
+  await expect(page.getByRole('menuitem', { name: 'Unpublish', exact: true })).toBeDisabled();
   await page.keyboard.press('Escape');
   await review(page, 'sourced');
   await panelOf(page).getByRole('link', { name: 'Open the source entry' }).click();

@@ -14,6 +14,9 @@ const FEEDS_PAGE = '/admin/plugins/video-sitemap';
 const BREAD = fs.readFileSync(path.join(ROOT, 'tests/app/public/samples/bread.svg'));
 const OURS = '[data-video-field], [data-video-panel], [role=dialog]';
 
+// A refused publish, which tests ask for, and Strapi's probes for features that the app lacks.
+const NOT_OURS = /status of 400 .*actions\/publish|status of 404 .*\/(?:ai-[\w-]+|preview\/url)/;
+
 async function signIn(page, app, { email, password }) {
   await page.goto(`${app.url}/admin/auth/login`);
   await page.locator('[name=email]').fill(email);
@@ -59,17 +62,29 @@ const test = base.extend({
   page: async ({ page, app }, use) => {
     await app.run(({ rows }) => rows.deleteMany({}));
     const errors = [];
-    page.on('console', (line) => line.type() === 'error' && errors.push(`${line.text()} ${line.location().url}`));
+    page.on(
+      'console',
+      (line) => line.type() === 'error' && errors.push(`${line.text()} ${line.location().url}`)
+    );
     page.on('pageerror', (error) => errors.push(error.stack));
-    await page.route((url) => url.hostname !== '127.0.0.1', (route) => route.fulfill({ json: { tag_name: 'v5.0.0' } }));
+    await page.route(
+      (url) => url.hostname !== '127.0.0.1',
+      (route) => route.fulfill({ json: { tag_name: 'v5.0.0' } })
+    );
     await page.addInitScript(() => {
       // Headless Chromium is never idle, and Strapi's bulk actions wait for that.
       delete window.requestIdleCallback;
-      localStorage.setItem('STRAPI_GUIDED_TOUR', JSON.stringify({ enabled: false, tours: {}, completedActions: [] }));
+      const { getItem } = Storage.prototype;
+      Storage.prototype.getItem = function (key) {
+        return key.includes('BANNER_DISMISSED') ? 'true' : getItem.call(this, key);
+      };
+      localStorage.setItem(
+        'STRAPI_GUIDED_TOUR',
+        JSON.stringify({ enabled: false, tours: {}, completedActions: [] })
+      );
     });
     await use(page);
-    // The browser logs every refusal, and a refused publish is one that tests ask for.
-    expect(errors.filter((error) => !/status of 400 .*actions\/publish/.test(error))).toEqual([]);
+    expect(errors.filter((error) => !NOT_OURS.test(error))).toEqual([]);
   },
 
   /** Signed in as a super admin. */
@@ -85,15 +100,29 @@ async function review(page, name) {
   for (const colorScheme of ['dark', 'light']) {
     await page.emulateMedia({ colorScheme });
     await page.waitForTimeout(600);
-    await page.screenshot({ path: path.join(ROOT, `test-results/screens/${name}-${colorScheme}.png`) });
-    const { violations } = await page.evaluate((ours) => window.axe.run(document.querySelector('[role=dialog]') ?? ours), OURS);
-    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-    expect.soft(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${colorScheme} ${id}: ${node.html.slice(0, 200)}`))).toEqual([]);
+    await page.screenshot({
+      path: path.join(ROOT, `test-results/screens/${name}-${colorScheme}.png`),
+    });
+    const { violations } = await page.evaluate(
+      (ours) => window.axe.run(document.querySelector('[role=dialog]') ?? ours),
+      OURS
+    );
+    const serious = violations.filter(
+      ({ impact }) => impact === 'serious' || impact === 'critical'
+    );
+    expect
+      .soft(
+        serious.flatMap(({ id, nodes }) =>
+          nodes.map((node) => `${colorScheme} ${id}: ${node.html.slice(0, 200)}`)
+        )
+      )
+      .toEqual([]);
   }
 }
 
 const fieldOf = (page, name) => page.locator(`[data-video-field=${name}]`);
-const inputOf = (page, name) => fieldOf(page, name).locator('input:not([aria-hidden]), textarea').first();
+const inputOf = (page, name) =>
+  fieldOf(page, name).locator('input:not([aria-hidden]), textarea').first();
 const panelOf = (page) => page.locator('[data-video-panel=state]');
 
 async function paste(page, input, text) {
@@ -108,4 +137,16 @@ async function publishForm(page) {
   return (await answered).status();
 }
 
-module.exports = { test, expect, LIST, FEEDS_PAGE, signIn, review, fieldOf, inputOf, panelOf, paste, publishForm };
+module.exports = {
+  test,
+  expect,
+  LIST,
+  FEEDS_PAGE,
+  signIn,
+  review,
+  fieldOf,
+  inputOf,
+  panelOf,
+  paste,
+  publishForm,
+};

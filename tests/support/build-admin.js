@@ -1,5 +1,4 @@
 // Builds the demo app's production admin panel, unless it was built from these very sources.
-const { execFileSync } = require('node:child_process');
 const { createHash } = require('node:crypto');
 const fs = require('node:fs');
 const path = require('node:path');
@@ -16,11 +15,12 @@ for (const name of fs.readdirSync(bundle).sort())
 const digest = hash.digest('hex');
 
 if (!fs.existsSync(marker) || fs.readFileSync(marker, 'utf8') !== digest) {
-  const cli = path.join(ROOT, 'node_modules/@strapi/strapi/bin/strapi.js');
-  execFileSync(process.execPath, [cli, 'build'], {
-    cwd: app,
-    stdio: 'inherit',
-    env: { ...newSecrets(), ...process.env, ...QUIET, NODE_ENV: 'production' },
-  });
-  fs.writeFileSync(marker, digest);
+  Object.assign(process.env, newSecrets(), QUIET, { NODE_ENV: 'production' });
+  process.chdir(app);
+  // Not `strapi build`, which would find the plugin's tsconfig.json above and take it for the app's.
+  const strapi = (file) => require(path.join(ROOT, 'node_modules/@strapi/strapi/dist/src', file));
+  const logger = strapi('cli/utils/logger.js').createLogger();
+  strapi('node/build.js')
+    .build({ cwd: app, logger, bundler: 'vite', minify: true })
+    .then(() => fs.writeFileSync(marker, digest));
 }

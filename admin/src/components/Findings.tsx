@@ -13,7 +13,7 @@ export function Findings({ findings }: { findings: CheckFinding[] }): ReactEleme
           key={field + code}
           title={url}
           variant="pi"
-          textColor={code === 'unchecked' ? 'warning700' : 'danger700'}
+          textColor={code === 'unchecked' ? 'neutral800' : 'danger700'}
         >
           {t('common.labelled', {
             label: t.label(field),

@@ -1,4 +1,4 @@
-import { Box, Button, Flex } from '@strapi/design-system';
+import { Box, Button, Field, Flex } from '@strapi/design-system';
 import { Images } from '@strapi/icons';
 import { useStrapiApp } from '@strapi/strapi/admin';
 import { useState, type ComponentType, type ReactElement } from 'react';
@@ -49,12 +49,15 @@ function LibraryButton({ field, label, disabled }: ControlProps): ReactElement {
         {t('field.library')}
       </Button>
       {isOpen && (
-        <Library
-          allowedTypes={[isFile ? 'videos' : 'images']}
-          multiple={false}
-          onClose={() => setOpen(false)}
-          onSelectAssets={onSelect}
-        />
+        // A Field of its own, or the dialog's inputs would take this input's id and error.
+        <Field.Root position="absolute">
+          <Library
+            allowedTypes={[isFile ? 'videos' : 'images']}
+            multiple={false}
+            onClose={() => setOpen(false)}
+            onSelectAssets={onSelect}
+          />
+        </Field.Root>
       )}
     </>
   );

@@ -27,7 +27,7 @@ export const Section = ({ title, about, action, children }: Props): ReactElement
         </Typography>
         {about && <Text textColor="neutral700">{about}</Text>}
       </Stack>
-      {action}
+      <Flex shrink={0}>{action}</Flex>
     </Flex>
     {children}
   </Stack>

@@ -62,7 +62,7 @@ export function JobProgress({
   if (!job || job.state === 'done') return null;
   if (job.state !== 'running') {
     return (
-      <Text role="alert" textColor={job.state === 'failed' ? 'danger600' : 'warning700'}>
+      <Text role="alert" textColor={job.state === 'failed' ? 'danger600' : 'neutral800'}>
         {job.state === 'failed' ? job.error : t(`job.${job.state}`)}
       </Text>
     );

@@ -87,7 +87,7 @@ export default function LinkPanel(): ReactElement {
         {outcome && outcome.filled > 0 && (
           <Note textColor="success700">{t('link.filled', { count: outcome.filled })}</Note>
         )}
-        {outcome?.failure && <Note textColor="warning700">{outcome.failure}</Note>}
+        {outcome?.failure && <Note textColor="neutral800">{outcome.failure}</Note>}
       </div>
       {outcome && outcome.conflicts.length > 0 && (
         <ReplaceDialog

@@ -24,7 +24,7 @@ const Jump = styled.button`
 
 interface Props {
   title: string;
-  colour: 'primary600' | 'danger600' | 'warning700';
+  colour: 'primary600' | 'danger600' | 'neutral800';
   problems: Problem[];
 }
 

@@ -66,7 +66,7 @@ const Report = memo(function Report({
         colour="primary600"
         problems={problems.filter(isMissing)}
       />
-      <Problems title={t('panel.warnings')} colour="warning700" problems={warnings} />
+      <Problems title={t('panel.warnings')} colour="neutral800" problems={warnings} />
       <SearchPreview video={video} />
       <Stack>
         <Output output={valid ? preview?.output : undefined} />

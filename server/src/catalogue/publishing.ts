@@ -48,12 +48,11 @@ export function makeWritesAtomic({ strapi }: App): void {
 }
 
 /** The lock makes concurrent publishes of one video take turns; else each would leave a row. */
-async function lockVersions({ strapi }: App, { documentId, locale }: WriteParams): Promise<Row[]> {
+async function lockVersions({ strapi }: App, { documentId }: WriteParams): Promise<Row[]> {
   if (!documentId) return [];
   const query = videoTable(strapi)
     .select([...VIDEO_COLUMNS, ...aliased(['sourceEntry'])])
     .where('document_id', String(documentId));
-  if (locale !== '*') query.whereIn('locale', [locale].flat().map(String));
   return run(strapi, query.forUpdate());
 }
 
@@ -100,9 +99,6 @@ function approveData(app: App, params: WriteParams, action: string, rows: Row[])
   return date ? { ...values, publicationDate: date } : values;
 }
 
-const exists = async ({ strapi }: App, documentId: unknown): Promise<boolean> =>
-  (await strapi.db.query(VIDEO_UID).count({ where: { documentId: String(documentId) } })) > 0;
-
 /**
  * Applies the rules before anything is written, since a caller that catches the error inside its
  * own transaction would commit what was. Added at bootstrap, so it sees what the app's own
@@ -116,9 +112,13 @@ export function enforceRules(app: App): void {
 
     const params = { ...context.params } as WriteParams;
     params.locale ||= await defaultLocale(strapi);
-    const rows = action === 'create' ? [] : await lockVersions(app, params);
-    if (action === 'update' && !rows.length && !(await exists(app, params.documentId))) return null;
-    if (rows.some((row) => row.sourceEntry) && strapi.requestContext.get()?.state.auth) {
+    const everyLocale = action === 'create' ? [] : await lockVersions(app, params);
+    const locales = [params.locale].flat();
+    const rows = everyLocale.filter(
+      ({ locale }) => params.locale === '*' || locales.includes(locale ?? '')
+    );
+    if (action === 'update' && !everyLocale.length) return null;
+    if (everyLocale.some((row) => row.sourceEntry) && strapi.requestContext.get()?.state.auth) {
       throw new errors.ApplicationError(
         'This video follows another entry. Edit that entry instead.'
       );

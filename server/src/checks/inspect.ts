@@ -63,7 +63,9 @@ export const inspectThumbnail: Inspect = (_, { body }) => {
   const isLongJpeg = body.length === IMAGE_BYTES && body.readUInt16BE() === 0xffd8;
   if (!image)
     return [isLongJpeg ? { code: 'unchecked', reason: 'imageSize' } : { code: 'notImage' }];
-  const { width = Infinity, height = Infinity } = image;
+  const { width, height, wUnits } = image;
+  // A drawing sized in other units can be shown at any size.
+  if (wUnits !== 'px') return [];
   return width < LIMITS.thumbnailWidth || height < LIMITS.thumbnailHeight
     ? [{ code: 'smallImage', values: { width, height } }]
     : [];

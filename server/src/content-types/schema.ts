@@ -82,7 +82,7 @@ export const videoSchema = (): VideoSchema => ({
       ])
     ),
     layouts: {
-      list: ['title', 'loc', 'publicationDate'],
+      list: ['title', 'loc'],
       edit: ROWS.map((row) => row.map((name) => ({ name, size: 12 / row.length }))),
     },
   },

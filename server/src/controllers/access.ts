@@ -3,7 +3,7 @@ import { errors } from '@strapi/utils';
 import type { Context } from 'koa';
 
 import type { VideoRef } from '../api';
-import { guidOf } from '../catalogue/table';
+import { defaultLocale, guidOf } from '../catalogue/table';
 import { VIDEO_UID } from '../video/fields';
 
 type Right = 'read' | 'create' | 'update' | 'publish';
@@ -35,8 +35,13 @@ export function accessTo(strapi: Core.Strapi, ctx: Context, model: string = VIDE
         where: { $and: [{ documentId: refs.map(({ documentId }) => documentId) }, filters] },
       });
       const allowed = new Set(found.map(guidOf));
-      // An entry of a type that is not localised has no locale, though its videos do.
-      return refs.filter((ref) => allowed.has(guidOf(ref)) || allowed.has(ref.documentId));
+      // A row written without a locale, as `createMany` allows, counts as one of the default locale.
+      const mayUnlocalised = checker.can[right]({ locale: await defaultLocale(strapi) });
+      return refs.filter(
+        // The entry of a type that is not localised has no locale, though its videos do.
+        (ref) =>
+          allowed.has(guidOf(ref)) || allowed.has(ref.documentId) || (!ref.locale && mayUnlocalised)
+      );
     },
   };
 }

@@ -74,7 +74,7 @@ export const FIELDS: Record<Field, FieldSpec> = {
   familyFriendly: {
     input: 'boolean',
     label: 'Family friendly',
-    hint: 'No hides it under SafeSearch.',
+    hint: 'If not, SafeSearch hides it.',
   },
   restriction: { input: 'restriction', label: 'Countries' },
   platform: { input: 'platform', label: 'Platforms' },

@@ -16,7 +16,8 @@ export const MESSAGES = {
   fileIsPage: 'This is a web page, not a video file. Move it to Player URL.',
   fileIsFlash: 'Google does not read Flash. Give a video file, such as an MP4.',
   notMimeType: 'This is not the type of a video file. Write it like video/mp4, or leave it empty.',
-  notDuration: 'Give whole seconds, from 1 to {limit}. Leave it empty for a longer video.',
+  notDuration:
+    'Give whole seconds, from 1 to {limit} (eight hours). For a longer video, leave it empty.',
   notRating: 'Give a number from 0 to {limit}.',
   notWhole: 'Give a whole number from {least} to {limit}, or leave it empty.',
   notBoolean: 'Give true or false, or leave it unset.',

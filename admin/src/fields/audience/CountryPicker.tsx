@@ -75,7 +75,7 @@ function Search({ countries, items, disabled, onAdd, onToggle }: SearchProps): R
       </Field.Root>
       <div role="status">
         {unknown.length > 0 && (
-          <Note textColor="warning700">
+          <Note textColor="neutral800">
             {t('countries.unknown', { codes: unknown.join(', ') })}
           </Note>
         )}

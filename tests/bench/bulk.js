@@ -1,0 +1,193 @@
+const { setTimeout: sleep } = require('node:timers/promises');
+
+const articles = require('../app/src/article-videos');
+const { eventually } = require('../support/feeds');
+const { startMock } = require('../support/http');
+const { MANAGER, createProject } = require('../support/strapi');
+const { grow, ordinary } = require('./catalogue');
+const { GC, get, measure, middle } = require('./measure');
+const { baselineFiles } = require('./baseline');
+const { number, ratio, table } = require('./report');
+
+const COUNT = 50_000;
+const settings = {
+  siteUrl: 'https://www.example.com',
+  sources: [articles],
+  outbound: { allowedHosts: ['127.0.0.1'] },
+};
+
+function toCsv() {
+  const cell = (value) =>
+    `"${(typeof value === 'object' && value ? JSON.stringify(value) : String(value ?? '')).replaceAll('"', '""')}"`;
+  const lines = Array.from({ length: COUNT }, (_, n) => Object.values(ordinary(n)).map(cell));
+  return [Object.keys(ordinary(0)), ...lines].join('\n');
+}
+
+async function addArticles({ strapi, require }, count) {
+  const knex = strapi.db.connection;
+  for (let start = 0; start < count; start += 250) {
+    const videos = Array.from({ length: 250 }, (_, at) => ({
+      id: start + at + 1,
+      ...require('../bench/catalogue').ordinary(start + at),
+    }));
+    await knex('articles').insert(
+      videos.map(({ id, title, description }) => ({
+        id,
+        title,
+        body: description,
+        slug: `a${id}`,
+        document_id: `a${id}`,
+        locale: 'en',
+        published_at: new Date(),
+      }))
+    );
+    await knex('components_shared_clips').insert(
+      videos.map(({ id, contentLoc, thumbnailLoc }) => ({
+        id,
+        file: contentLoc,
+        thumbnail: thumbnailLoc,
+      }))
+    );
+    await knex('articles_cmps').insert(
+      videos.map(({ id }) => ({
+        entity_id: id,
+        cmp_id: id,
+        component_type: 'shared.clip',
+        field: 'clips',
+        order: 1,
+      }))
+    );
+  }
+}
+
+/** Times `work` while an editor keeps opening a video. */
+async function besideAnEditor(app, work) {
+  const { documentId } = (await app.admin('POST', MANAGER, { title: 'Open' })).body.data;
+  const waits = [];
+  let isOver = false;
+  const editor = (async () => {
+    for (; !isOver; await sleep(500)) {
+      const start = performance.now();
+      await app.admin('GET', `${MANAGER}/${documentId}`);
+      waits.push(performance.now() - start);
+    }
+  })();
+  const figures = await measure(app, work, { collect: true });
+  isOver = true;
+  await editor;
+  return { ...figures, waits };
+}
+
+async function runJob(app, kind) {
+  await app.admin('POST', `/video-sitemap/jobs/${kind}`, {});
+  const latest = async () => (
+    await sleep(200),
+    (await app.admin('GET', `/video-sitemap/jobs/${kind}`)).body.data
+  );
+  return (await eventually(() => latest().then((job) => job.state !== 'running' && job), 900))
+    .result;
+}
+
+async function benchBulk(databaseUrl) {
+  async function inNewApp(prepare, work) {
+    const project = await createProject({ databaseUrl, files: baselineFiles() });
+    try {
+      const preparing = await project.start({ settings });
+      const prepared = await prepare(preparing, project);
+      await preparing.stop();
+      const app = await project.start({ settings, ...GC });
+      return await besideAnEditor(app, () => work(app, prepared));
+    } finally {
+      await project.remove();
+    }
+  }
+  const importing = (app, file) =>
+    app.run(
+      async ({ strapi }, file) =>
+        (await strapi.plugin('video-sitemap').service('import').importFile(file, { publish: true }))
+          .published,
+      file
+    );
+  const mock = await startMock({
+    '/robots.txt': { status: 404 },
+    '*': { body: Buffer.from('GIF89a\x40\0\x40\0\0\0\0', 'latin1') },
+  });
+
+  const jobs = {
+    'A loop over `documents().create`': await inNewApp(
+      () => {},
+      (app) =>
+        app.run(async ({ videos, require }) => {
+          for (let n = 0; n < 1000; n++)
+            await videos.create({
+              data: require('../bench/catalogue').ordinary(n),
+              status: 'published',
+            });
+          return 1000;
+        })
+    ),
+    'Import and publish a CSV file': await inNewApp(
+      (_, project) => project.write('videos.csv', toCsv()),
+      importing
+    ),
+    'Import and publish a gzipped sitemap': await inNewApp(async (app, project) => {
+      await grow(app, 'ordinary', 0, COUNT);
+      const file = project.write('sitemap.xml.gz', (await get(app, '/baseline-sitemap.xml')).raw);
+      await app.run(({ rows }) => rows.deleteMany({}));
+      return file;
+    }, importing),
+    'Backfill a source': await inNewApp(
+      (app) => app.run(addArticles, COUNT),
+      async (app) => (await runJob(app, 'sync')).created
+    ),
+    'Regenerate now': await inNewApp(
+      (app) => grow(app, 'ordinary', 0, COUNT),
+      async (app) => ((await runJob(app, 'regenerate')).rows - 1) / 2
+    ),
+    'Check URLs on a local site': await inNewApp(
+      (app) =>
+        app.run(({ rows }, site) => {
+          const at = (n) => ({
+            title: 'T',
+            description: 'D',
+            locale: 'en',
+            loc: `${site}/${n}`,
+            thumbnailLoc: `${site}/${n}.gif`,
+            contentLoc: `${site}/${n}.mp4`,
+          });
+          return rows
+            .createMany({ data: Array.from({ length: 10_000 }, (_, n) => at(n)) })
+            .then(() => {});
+        }, mock.url),
+      async (app) => (await runJob(app, 'check')).passed
+    ),
+  };
+  await mock.close();
+
+  const rate = ({ result, wall }) => (1000 * result) / wall;
+  const [loop] = Object.values(jobs);
+  return table(
+    [
+      '',
+      'Videos',
+      'A second',
+      'Against the loop',
+      'CPU s',
+      'Memory growth, MB',
+      'Longest stall, ms',
+      'An editor waits, ms: median, longest',
+    ],
+    Object.entries(jobs).map(([name, job], at) => [
+      name,
+      number(job.result),
+      number(rate(job)),
+      at < 4 ? ratio(rate(job), rate(loop)) : '',
+      number(job.cpu / 1000),
+      number(job.megabytes),
+      number(job.stall),
+      `${number(middle(job.waits))}, ${number(Math.max(...job.waits))}`,
+    ])
+  );
+}
+
+module.exports = { benchBulk };

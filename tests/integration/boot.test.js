@@ -1,0 +1,106 @@
+const { eventually, fetchXml, listedTitles, sitemapTitles } = require('../support/feeds');
+const { UID, createProject } = require('../support/strapi');
+const { act, publish, seed, seededTitles, video } = require('../support/videos');
+
+let project;
+beforeEach(async () => (project = await createProject()));
+afterEach(() => project.remove());
+
+test.each([
+  [{ siteUrl: 'www.example.com' }, 'siteUrl must be an origin'],
+  [{ pageSize: 5 }, 'unknown setting in the config: pageSize'],
+  [{ sources: [{ uid: 'api::no.no', toVideos: () => [] }] }, 'sources[0].uid'],
+  [
+    { sources: [{ uid: 'api::article.article', populate: ['nothing'], toVideos: () => [] }] },
+    'sources[0].populate',
+  ],
+])('the setting %j stops the boot', async (settings, message) => {
+  await expect(project.start({ settings })).rejects.toThrow(message);
+});
+
+test('a boot with the plugin disabled keeps the videos', async () => {
+  const before = await project.start();
+  await publish(before, video('a'));
+  await before.stop();
+  const without = await project.start({ enabled: false });
+  expect((await without.get('/video-sitemap.xml')).status).toBe(404);
+  await without.stop();
+  expect(await listedTitles(await project.start())).toEqual(['a']);
+});
+
+test("a user's own fields live beside ours, even those that their copy of the schema lacks", async () => {
+  project.write('src/extensions/video-sitemap/content-types/video/schema.json', {
+    attributes: {
+      title: { type: 'string' },
+      season: { type: 'integer', default: 1 },
+      article: { type: 'relation', relation: 'oneToOne', target: 'api::article.article' },
+    },
+    indexes: [],
+  });
+  const app = await project.start();
+  const article = await app.run(({ strapi }) =>
+    strapi.documents('api::article.article').create({ data: { title: 'A' }, status: 'published' })
+  );
+  const { documentId } = await publish(
+    app,
+    video('a', { season: 3, article: article.documentId, duration: 5 })
+  );
+  expect((await fetchXml(app, '/video-sitemap.xml')).values('video:duration')).toEqual(['5']);
+
+  const file = project.write(
+    'videos.csv',
+    `loc,contentLoc,title\n${video('a').loc},${video('a').contentLoc},Renamed\n`
+  );
+  await app.run(
+    ({ strapi }, file) =>
+      strapi.plugin('video-sitemap').service('import').importFile(file, { publish: true }),
+    file
+  );
+  await app.stop();
+  await (await project.start({ enabled: false })).stop();
+  const live = await act(await project.start(), 'findOne', {
+    documentId,
+    status: 'published',
+    populate: 'article',
+  });
+  expect(live).toMatchObject({ title: 'Renamed', season: 3, article: { title: 'A' } });
+});
+
+test('the Content Manager starts with labels, hints and a layout that holds every field', async () => {
+  const app = await project.start();
+  const { body } = await app.admin('GET', `/content-manager/content-types/${UID}/configuration`);
+  const { metadatas, layouts } = body.data.contentType;
+  expect(metadatas.loc.edit).toMatchObject({
+    label: 'Page URL',
+    description: expect.stringContaining('page of your site'),
+  });
+  expect(new Set(layouts.edit.flat().map(({ name }) => name)).size).toBe(27);
+});
+
+test('paths follow siteUrl as it is changed, removed and given again', async () => {
+  const start = (siteUrl) =>
+    project.start({ settings: { siteUrl, feeds: { two: { host: 'two.example' } } } });
+  const first = await start('https://one.example');
+  await seed(first, 1100, { vary: (n) => ({ loc: `/watch/${n}` }) });
+  await sitemapTitles(first);
+  await first.stop();
+
+  const without = await start(undefined);
+  await eventually(
+    async () =>
+      (await without.admin('GET', '/video-sitemap/overview')).body.data.counts.leftOut === 1100
+  );
+  await eventually(
+    async () => (await fetchXml(without, '/video-sitemap.xml')).values('urlset').length
+  );
+  await without.stop();
+
+  const second = await start('https://two.example');
+  await eventually(
+    async () => (await sitemapTitles(second, '/video-two-sitemap.xml')).length === 1100
+  );
+  expect(await listedTitles(second)).toEqual(seededTitles(1100));
+  expect((await fetchXml(second, '/video-mrss.xml')).values('link')[0]).toBe(
+    'https://two.example/watch/1099'
+  );
+});
