@@ -4,6 +4,7 @@ import { watchWrites } from './catalogue/lifecycles';
 import { enforceRules, makeWritesAtomic } from './catalogue/publishing';
 import { persistTables, restoreOwnSchema } from './content-types/protect';
 import { videoSchema } from './content-types/schema';
+import { indexNamedFeeds } from './feeds/indexes';
 import { addFindingsModel } from './jobs/findings';
 import { regenerateIfSettingsChanged } from './jobs/regenerate';
 import { adminRouter, registerActions } from './routes/admin';
@@ -37,6 +38,7 @@ async function bootstrap({ strapi }: Host): Promise<void> {
   watchWrites(runtime, runtime.feeds.touch);
   enforceRules(runtime);
   await checkSources(runtime);
+  await indexNamedFeeds(strapi, runtime.feeds.all);
   await registerActions(strapi);
   await regenerateIfSettingsChanged(runtime);
 }

@@ -1,7 +1,7 @@
 // The routes that a Strapi user would write: the Document Service in keyset pages, and one gzip.
 const { once } = require('node:events');
-const { buffer } = require('node:stream/consumers');
-const { createGzip } = require('node:zlib');
+const { promisify } = require('node:util');
+const { gzip } = require('node:zlib');
 
 const { SitemapStream } = require('sitemap');
 const { fragment } = require('xmlbuilder2');
@@ -17,11 +17,8 @@ async function* pages(strapi) {
   }
 }
 
-const write = async (stream, chunk) => stream.write(chunk) || once(stream, 'drain');
-
-async function writeSitemap(strapi, gzip) {
-  const sitemap = new SitemapStream();
-  sitemap.pipe(gzip);
+async function writeSitemap(strapi, write) {
+  const sitemap = new SitemapStream().on('data', write);
   for await (const page of pages(strapi)) {
     for (const video of page) {
       const tags = {
@@ -39,10 +36,10 @@ async function writeSitemap(strapi, gzip) {
         uploader: video.uploader,
         tag: video.tags,
       };
-      await write(sitemap, { url: video.loc, video: [tags] });
+      sitemap.write({ url: video.loc, video: [tags] });
     }
   }
-  sitemap.end();
+  await once(sitemap.end(), 'end');
 }
 
 function addItem(parent, video) {
@@ -80,18 +77,18 @@ function addItem(parent, video) {
 }
 
 // sitemap cannot write RSS, so this is xmlbuilder2 in its quickest usual form: a tree per 100 videos.
-async function writeMrss(strapi, gzip) {
-  gzip.write(
+async function writeMrss(strapi, write) {
+  write(
     '<rss version="2.0" xmlns:media="http://search.yahoo.com/mrss/" xmlns:dcterms="http://purl.org/dc/terms/"><channel>'
   );
   for await (const page of pages(strapi)) {
     for (let at = 0; at < page.length; at += 100) {
       const items = fragment();
       for (const video of page.slice(at, at + 100)) addItem(items, video);
-      await write(gzip, items.toString());
+      write(items.toString());
     }
   }
-  gzip.end('</channel></rss>');
+  write('</channel></rss>');
 }
 
 function register({ strapi }) {
@@ -100,8 +97,9 @@ function register({ strapi }) {
     path: `/baseline-${name}.xml`,
     config: { auth: false },
     async handler(ctx) {
-      const gzip = createGzip();
-      [ctx.body] = await Promise.all([buffer(gzip), writeFeed(strapi, gzip)]);
+      const parts = [];
+      await writeFeed(strapi, (part) => parts.push(Buffer.from(part)));
+      ctx.body = await promisify(gzip)(Buffer.concat(parts));
       ctx.set('Content-Encoding', 'gzip');
     },
   });

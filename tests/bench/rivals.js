@@ -18,11 +18,9 @@ const RIVALS = {
       'webtools-addon-sitemap': plugin('webtools-addon-sitemap'),
     },
     configure: async ({ strapi }) => {
-      await strapi
-        .documents('plugin::webtools.url-pattern')
-        .create({
-          data: { pattern: '/videos/[slug]', contenttype: 'api::page.page', languages: [] },
-        });
+      await strapi.documents('plugin::webtools.url-pattern').create({
+        data: { pattern: '/videos/[slug]', contenttype: 'api::page.page', languages: [] },
+      });
       // Its own alias generator fails above some 17,000 entries.
       const knex = strapi.db.connection;
       await knex.raw(`insert into wt_url_alias (document_id, url_path, generated, contenttype, locale, published_at)
@@ -70,11 +68,9 @@ const RIVALS = {
       const role = await strapi.db
         .query('plugin::users-permissions.role')
         .findOne({ where: { type: 'public' } });
-      await strapi.db
-        .query('plugin::users-permissions.permission')
-        .create({
-          data: { role: role.id, action: 'plugin::strapi-5-sitemap-plugin.controller.getSitemap' },
-        });
+      await strapi.db.query('plugin::users-permissions.permission').create({
+        data: { role: role.id, action: 'plugin::strapi-5-sitemap-plugin.controller.getSitemap' },
+      });
     },
     rebuild: () => {},
     paths: () => ['/api/strapi-5-sitemap-plugin/sitemap.xml'],

@@ -104,3 +104,23 @@ test('paths follow siteUrl as it is changed, removed and given again', async () 
     'https://two.example/watch/1099'
   );
 });
+
+test('named feeds come and go, also while the table changes', async () => {
+  const schema = 'src/extensions/video-sitemap/content-types/video/schema.json';
+  for (const [tag, attributes] of [
+    ['x', { season: { type: 'integer' } }],
+    ['x', { season: { type: 'text' } }],
+    ['y', {}],
+  ]) {
+    project.write(schema, { attributes });
+    const app = await project.start({ settings: { feeds: { tagged: { tag } } } });
+    await publish(app, video(tag, { tags: [tag] }));
+    expect(await sitemapTitles(app, '/video-tagged-sitemap.xml')).toEqual([tag]);
+    expect(
+      (await app.logs()).filter(
+        (line) => !line.startsWith('debug') && line.includes('[video-sitemap]')
+      )
+    ).toEqual([]);
+    await app.stop();
+  }
+});

@@ -71,3 +71,12 @@ test.each([
   expect(plans.length).toBeGreaterThan(0);
   expect(plans.filter(({ plan }) => READS_EVERYTHING.test(plan))).toEqual([]);
 });
+
+test('a named feed is read from indexes of its own, where the database has partial ones', async () => {
+  const plans = await plansOf(() =>
+    Promise.all(['sitemap', 'mrss'].map((format) => app.get(`/video-rare-${format}.xml`)))
+  );
+  expect(plans.map(({ plan }) => plan.includes('video_sitemap_feed_'))).toEqual(
+    plans.map(() => CLIENT !== 'mysql')
+  );
+});

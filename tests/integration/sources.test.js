@@ -173,19 +173,17 @@ test('rich text and blocks become plain text, and plain text stays as typed', as
 
 test('a thumbnail can come from a media field', async () => {
   const cover = await app.run(({ strapi }) =>
-    strapi.db
-      .query('plugin::upload.file')
-      .create({
-        data: {
-          name: 'c',
-          hash: 'c',
-          mime: 'image/png',
-          size: 1,
-          url: '/uploads/c.png',
-          provider: 'local',
-          folderPath: '/',
-        },
-      })
+    strapi.db.query('plugin::upload.file').create({
+      data: {
+        name: 'c',
+        hash: 'c',
+        mime: 'image/png',
+        size: 1,
+        url: '/uploads/c.png',
+        provider: 'local',
+        folderPath: '/',
+      },
+    })
   );
   await on(
     ARTICLE,

@@ -20,9 +20,12 @@ export interface Resource {
 export const keyOf = (...inputs: unknown[]): string =>
   hashToText(JSON.stringify([version, inputs]), 24);
 
-// Level 3 is three times as quick as the default, for files a tenth larger.
-export const compress = (content: string | Buffer): Promise<Buffer> =>
-  promisify(gzip)(content, { level: 3, chunkSize: 128 * 1024 });
+export async function compress(content: string | Buffer): Promise<Buffer> {
+  // A low level: the default takes far longer, for files that are little smaller.
+  const gzipped = await promisify(gzip)(content, { level: 2, chunkSize: 64 * 1024 });
+  // A small result is a view of a whole chunk, which the cache would keep alive.
+  return Buffer.from(gzipped);
+}
 
 /** For an answer that is cheap to write, and so is not cached. */
 export function resourceOf(content: string): Resource {

@@ -1,6 +1,6 @@
 import type { Core } from '@strapi/strapi';
 
-import { breathe, groupBy } from '../batches';
+import { breathe, groupBy, inBatches } from '../batches';
 import type { LeftOut, Row } from '../catalogue/columns';
 import { facetsOfVideo } from '../catalogue/facets';
 import { LIMITS } from '../video/limits';
@@ -64,18 +64,23 @@ export function toPages(
   return { pages: pages.map((page) => trimPage(page, leftOut)), leftOut };
 }
 
-/** Reads a range in steps, never parting the rows of one page. */
+const PAGES_AT_ONCE = 200;
+
+/**
+ * Reads a range `step` rows at a time, and hands it on in small parts that never divide a page.
+ * An ordinary file is one step, and so one consistent read.
+ */
 export async function* wholePagesIn(
   strapi: Core.Strapi,
   feed: Feed,
   range: Range,
   step: number
 ): AsyncGenerator<Row[]> {
-  for (let held: Row[] = []; ; await breathe()) {
+  for (let held: Row[] | undefined = []; held;) {
     const read = await rowsIn(strapi, feed, range, step, held.at(-1));
-    const rows = held.concat(read);
-    if (read.length < step) return yield rows;
-    held = rows.splice(rows.findIndex((row) => row.pageHash === read[step - 1].pageHash));
-    yield rows;
+    const pages: Row[][] = [...groupBy(held.concat(read), (row) => row.pageHash).values()];
+    held = read.length < step ? undefined : pages.pop();
+    if (read.length > PAGES_AT_ONCE) await breathe();
+    for await (const some of inBatches(pages, PAGES_AT_ONCE)) yield some.flat();
   }
 }

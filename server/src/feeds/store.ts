@@ -9,7 +9,7 @@ import type { App } from '../settings';
 import { PLUGIN_ID } from '../video/fields';
 import type { Body } from './body';
 
-const MEMORY_BYTES = 32 * 2 ** 20;
+const MEMORY_BYTES = 16 * 2 ** 20;
 // Every file counts for at least this, which bounds their number too.
 const SMALLEST_CHARGE = 16 * 1024;
 const SEAL_BYTES = 32;

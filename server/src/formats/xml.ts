@@ -34,7 +34,7 @@ export const escapeText = (text: string): string => escapeWith(/[&<>\r]/g, text)
 
 // xsd:decimal has no exponent.
 const decimal = (number: number): string =>
-  String(number).includes('e') ? number.toFixed(20).replace(/\.?0+$/, '') : String(number);
+  number > 0 && number < 1e-6 ? number.toFixed(20).replace(/\.?0+$/, '') : String(number);
 
 const attributeValue = (value: string | number): string =>
   typeof value === 'number' ? decimal(value) : escapeWith(/[&<>"\r\n\t]/g, value);

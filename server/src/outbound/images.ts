@@ -1,5 +1,4 @@
-import type { ProbeResult } from 'probe-image-size';
-import probe from 'probe-image-size/sync';
+import probe, { type ProbeResult } from 'probe-image-size';
 
 import type { Thumbnail } from '../api';
 import { FetchError, type Client } from './client';
@@ -11,7 +10,7 @@ const IMAGE_TYPES = ['avif', 'bmp', 'gif', 'jpg', 'png', 'svg', 'webp'];
 
 /** Goes by the bytes, not by what the server calls them. */
 export function readImage(bytes: Buffer): ProbeResult | undefined {
-  const image = probe(bytes);
+  const image = probe.sync(bytes);
   return image && IMAGE_TYPES.includes(image.type) ? image : undefined;
 }
 

@@ -1,0 +1,38 @@
+import type { Core } from '@strapi/strapi';
+
+import { describeError } from '../background';
+import { FEED_INDEXES, TABLE } from '../catalogue/columns';
+import { isMysql } from '../catalogue/table';
+import { hashToText } from '../hash';
+import { PLUGIN_ID } from '../video/fields';
+import type { Feed } from './feed';
+
+const PREFIX = 'video_sitemap_feed_';
+
+/**
+ * Gives each named feed its own partial copy of the feed indexes, so that a small feed is not
+ * sought through a large catalogue. Only speed depends on them. MySQL has no partial indexes.
+ */
+export async function indexNamedFeeds(strapi: Core.Strapi, feeds: Feed[]): Promise<void> {
+  if (isMysql(strapi)) return;
+  const { db } = strapi;
+  const wanted = new Map(
+    feeds
+      .filter(({ condition }) => condition)
+      .flatMap(({ condition }) => FEED_INDEXES.map(({ columns }) => ({ condition, columns })))
+      .map((index) => [PREFIX + hashToText(JSON.stringify(index), 12), index])
+  );
+  try {
+    const present = (await db.dialect.schemaInspector.getIndexes(TABLE)).map(({ name }) => name);
+    await db.getSchemaConnection().alterTable(TABLE, (table) => {
+      for (const name of present)
+        if (name.startsWith(PREFIX) && !wanted.delete(name)) table.dropIndex([], name);
+      for (const [name, { columns, condition }] of wanted) {
+        table.index(columns, name, { predicate: db.connection.whereRaw(condition) });
+      }
+    });
+  } catch (error) {
+    // Another instance may be booting too.
+    strapi.log.warn(`[${PLUGIN_ID}] Named feeds were not indexed: ${describeError(error)}`);
+  }
+}
