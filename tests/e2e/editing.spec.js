@@ -132,6 +132,8 @@ test('opening and publishing a video changes none of its values', async ({ edito
   const { documentId } = await act(app, 'create', { data: EVERY_FIELD });
   await page.goto(`${app.url}${LIST}/${documentId}`);
   await expect(panelOf(page)).toContainText('Ready to publish.');
+  await inputOf(page, 'publicationDate').focus();
+  await inputOf(page, 'title').focus();
   await expect(page.getByRole('button', { name: 'Save' })).toBeDisabled();
   expect(await publishForm(page)).toBe(200);
   expect(await act(app, 'findOne', { documentId, status: 'published' })).toMatchObject(EVERY_FIELD);
@@ -141,7 +143,7 @@ test('a date picked in the future schedules the video', async ({ editor: page, a
   const { documentId } = await act(app, 'create', { data: video('a') });
   await page.goto(`${app.url}${LIST}/${documentId}`);
   await inputOf(page, 'publicationDate').pressSequentially('03/04/2090');
-  await page.keyboard.press('Tab');
+  await page.keyboard.press('Enter');
   await expect(panelOf(page)).toContainText('held back until this date');
   expect(await publishForm(page)).toBe(200);
   await expect(panelOf(page)).toContainText('Scheduled until Mar 4, 2090');

@@ -80,6 +80,8 @@ describe('permissions', () => {
     const { documentId } = await publish(app, video('french'), { locale: 'fr' });
     const userWith = (limits) => app.createAdmin([...own('read'), ...manager(['read'], limits)]);
     const english = await userWith({ locales: ['en'] });
+    const disguised = { videos: [{ documentId: `${documentId}:fr` }] };
+    expect((await english('POST', '/video-sitemap/listings', disguised)).status).toBe(400);
     expect(await titlesIn('listed', english)).toEqual(['english']);
     expect(
       (await dataOf(english, 'POST', '/preview', { documentId, locale: 'fr', values: {} })).listing

@@ -57,6 +57,13 @@ test("a second instance sees each of the first's changes at once, under the same
   await expectBoth([]);
 });
 
+test('an instance that last counted no videos does not call a large catalogue empty', async () => {
+  const [one, two] = [await project.start(), await project.start()];
+  await two.admin('GET', '/video-sitemap/overview');
+  await seed(one, 1100);
+  expect(await sitemapTitles(two)).toEqual(seededTitles(1100));
+});
+
 test('a request after an unpublish never gets a build that began before it', async () => {
   const app = await project.start();
   await seed(app, 6000);

@@ -113,6 +113,20 @@ test('a video is gone from the instant that it expires', async () => {
   expect(await listedTitles(app)).toEqual([]);
 });
 
+test('an update that selects other fields is followed too', async () => {
+  const { id } = await publish(app, video('a'));
+  const update = {
+    where: { id },
+    select: ['title'],
+    data: { expirationDate: '2001-01-01T00:00:00Z' },
+  };
+  await app.run(({ rows }, update) => rows.update(update), update);
+  expect((await fetchXml(app, '/video-sitemap.xml')).values('url')).toEqual([]);
+  expect(await app.run(({ rows }, id) => rows.findOne({ where: { id } }), id)).toMatchObject({
+    listedUntil: '978307200000',
+  });
+});
+
 describe('a page', () => {
   test('has one <url> for all its videos, however its address was typed', async () => {
     await publish(app, video('a', { loc: 'https://www.example.com/é#top' }));

@@ -123,6 +123,34 @@ describe("an editor's work is never undone", () => {
     [{ documentId }] = await drafts(app);
   });
 
+  test('a field that an editor filled in is not replaced by a later file', async () => {
+    await app.rest('PUT', `/${documentId}`, { category: 'Mine' });
+    expect((await again({ category: 'Theirs' })).problems).toMatchObject([{ field: 'category' }]);
+    expect((await drafts(app))[0].category).toBe('Mine');
+  });
+
+  test('a discarded change is not made again', async () => {
+    await importVideos([video('a', { title: 'unwanted' })]);
+    await act(app, 'discardDraft', { documentId });
+    await again({ title: 'unwanted' });
+    expect(await listedTitles(app)).toEqual(['a']);
+  });
+
+  test.each(['published', 'draft'])(
+    'nor is a %s edit to a video that was made by hand',
+    async (status) => {
+      const params = { documentId: (await publish(app, video('b'))).documentId };
+      if (status === 'published') await importVideos([video('b')]);
+      await act(app, 'update', { ...params, status, data: { title: 'edited' } });
+      await importVideos([video('b')], PUBLISH);
+      await act(app, 'publish', params);
+      expect(counts(await importVideos([video('b', { duration: 9 })], PUBLISH))).toEqual([
+        1, 0, 1, 0, 1,
+      ]);
+      expect(await listedTitles(app)).toEqual(['a', 'edited']);
+    }
+  );
+
   test('a video that was unpublished stays down', async () => {
     await act(app, 'unpublish', { documentId });
     expect((await again({ title: 'new' })).problems).toMatchObject([
@@ -184,6 +212,18 @@ test.each([
   expect(await drafts(app)).toMatchObject([
     { ...given, ...Object.fromEntries(notCarried.map((field) => [field, null])) },
   ]);
+});
+
+test('a video with an unreadable value stays a draft until a file gives that value', async () => {
+  await importVideos([video('a', { restriction: 'CA MX' })], PUBLISH);
+  expect(await importVideos([video('a')], PUBLISH)).toMatchObject({
+    published: 0,
+    problems: [{ field: 'restriction' }],
+  });
+  expect(await importVideos([video('a', { restriction: 'allow CA MX' })], PUBLISH)).toMatchObject({
+    published: 1,
+    problems: [],
+  });
 });
 
 test('a file that breaks off changes nothing', async () => {

@@ -1,7 +1,7 @@
 const articles = require('../app/src/article-videos');
 const { fetchXml, listedTitles } = require('../support/feeds');
 const { drafts } = require('../support/import');
-const { MANAGER, createProject, useStrapi } = require('../support/strapi');
+const { MANAGER, UID, createProject, useStrapi } = require('../support/strapi');
 const { addLocale, publish, video } = require('../support/videos');
 
 const ARTICLE = 'api::article.article';
@@ -14,6 +14,7 @@ const NOTE_SCHEMA = {
   info: { singularName: 'note', pluralName: 'notes', displayName: 'Note' },
   attributes: {
     title: { type: 'string' },
+    related: { type: 'relation', relation: 'oneToOne', target: UID },
     text: { type: 'blocks' },
     zone: { type: 'dynamiczone', components: ['shared.clip'] },
   },
@@ -24,10 +25,12 @@ const notes = {
   toVideos: async (note) => {
     if (note.title === 'throws') throw new Error('No\0 good');
     if (note.title === 'no array') return null;
+    const expirationDate = '2090-01-31 6:00 PM';
     if (note.title === 'typo') return [{ titel: 'x' }];
     return note.zone.map((clip) => ({
       loc: '/note',
       title: note.title,
+      expirationDate,
       description: note.text ?? '2 * 3 * 4 <b>',
       thumbnailLoc: clip.thumbnail,
       contentLoc: clip.file,
@@ -118,7 +121,8 @@ test('reordering, and a break that is mended, keep the guid and the date', async
   expect(await problems()).toMatchObject([
     { uid: ARTICLE, documentId, title: 'a', problems: [{ field: 'thumbnailLoc' }] },
   ]);
-  await update(clip('a'), clip('b'));
+  const mend = `/content-manager/collection-types/${ARTICLE}/${documentId}/actions/publish`;
+  expect((await app.admin('POST', mend, article(clip('a'), clip('b')))).status).toBe(200);
   expect([await identities(), await problems()]).toEqual([before, []]);
 });
 

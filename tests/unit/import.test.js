@@ -88,7 +88,7 @@ describe('CSV', () => {
     ],
     [
       'with tag names, another column and a total',
-      'loc,video:title,video:view_count,video:rating,video:live,notes\nhttps://example.com/a, "Crème, brûlée","12,345",4.5,1,x\nTotal,,,,,\n',
+      'loc,video:title,video:view_count,video:rating,video:live,notes\nhttps://example.com/a, "Crème, brûlée","12,345",４．５,1,x\nTotal,,12345,4.5,1,\n',
     ],
   ])('%s', async (_, content) => {
     expect(await valuesOf(content)).toEqual(EXPECTED);
@@ -111,6 +111,7 @@ describe('CSV', () => {
     ['title,restriction\nA,CA MX\n', 'restriction', 'allow or deny'],
     ['title,expirationDate\nA,01/02/2030\n', 'expirationDate', 'day first'],
     ['title;prices\nA;1.200 EUR\n', 'prices', 'thousands or decimals'],
+    ['title,description,category\nParis, France,A walk,\n', null, 'more cells than the header'],
     ['title,description\nA,one, two\n', null, 'more cells than the header'],
   ])('holds back %j', async (content, field, message) => {
     expect(await read(content)).toMatchObject([
@@ -118,6 +119,13 @@ describe('CSV', () => {
         isHeld: true,
         problems: [{ where: 'line 2', field, message: expect.stringContaining(message) }],
       },
+    ]);
+  });
+
+  test('takes a separator at the end of every row, and quotes within text', async () => {
+    expect(await read('title,description\nA 5" disk,b,\nC,"""Hi""\nthere",\n')).toMatchObject([
+      { isHeld: false, values: { title: 'A 5" disk' } },
+      { isHeld: false, values: { description: '"Hi"\nthere' } },
     ]);
   });
 
@@ -193,6 +201,30 @@ describe('XML', () => {
     ).toMatchObject([{ title: 'Yes' }]);
   });
 
+  const FILE = '<enclosure url="https://example.com/a.mp4" type="video/mp4"/>';
+  const deny = (code) =>
+    `<m:restriction relationship="deny" type="country">${code}</m:restriction>`;
+
+  test.each([
+    [deny('us') + deny('de'), { values: { restriction: { countries: ['US', 'DE'] } } }],
+    [
+      '<dcterms:valid>End=2020-01-01</dcterms:valid>',
+      { values: { expirationDate: '2020-01-01T00:00:00.000Z' } },
+    ],
+    ['<dcterms:valid>2019-01-01/2020-01-01</dcterms:valid>', { unreadable: ['expirationDate'] }],
+    ['<m:status state="deleted"/>', { isHeld: true }],
+    [
+      '<m:content url="https://example.com/photo?w=800" height="450"/>',
+      { values: { contentLoc: 'https://example.com/a.mp4' } },
+    ],
+    [
+      '<m:content url="https://example.com/1.mp4"/><m:content url="https://example.com/2.mp4"/>',
+      { problems: [{ field: null }] },
+    ],
+  ])('loses nothing silently of %s', async (tags, expected) => {
+    expect(await read(rss(FILE + tags))).toMatchObject([expected]);
+  });
+
   test('gives the default rendition of a group, the deepest title, and the rules of the channel', async () => {
     const group = `<title>Item</title><m:group><m:title>Group</m:title><m:content url="https://example.com/a.mp3"/>
       <m:content url="https://example.com/big.mp4" height="1080"/><m:content url="https://example.com/usual.mp4" isDefault="true"/></m:group>
@@ -228,6 +260,16 @@ test.each([
     'CSV in another encoding',
     Buffer.from('loc,title\nhttps://example.com/a,Crème\n', 'latin1'),
     'line 2: the file is not in UTF-8',
+  ],
+  [
+    'a quote that swallows rows',
+    'loc,title\n/a,"Open\n/b,B\n/c,"C"\n',
+    'from line 2 on, a quote is never closed',
+  ],
+  [
+    'a late rule for the channel',
+    '<rss><channel><item/><media:rating>adult</media:rating></channel></rss>',
+    'above the items',
   ],
   ['a column given twice', 'loc,Page URL,title\n', 'mean the same'],
   ['a bare ampersand', sitemap('<v:title>Q & A</v:title>'), 'line 2: the XML is not well-formed'],

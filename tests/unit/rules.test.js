@@ -115,6 +115,7 @@ test.each([
   ['fileSize', 0, 'notWhole'],
   ['live', 'perhaps', 'notBoolean'],
   ['publicationDate', '01/02/2024', 'notDate'],
+  ['publicationDate', '2035-02-30', 'notDate'],
   ['mimeType', 'mp4', 'notMimeType'],
   ['mimeType', 'text/html', 'notMimeType'],
   ['restriction', countries('allow', 'USA', 'EU', 'XK'), 'unknownCountry'],

@@ -86,13 +86,14 @@ export async function saveVideos(strapi: Core.Strapi, saves: Save[], now: Date):
     }
   }
 
-  if (unpublished.length && hasLinks(strapi)) {
-    for (const { documentId, locale } of unpublished) {
-      await strapi.documents(VIDEO_UID).publish({ documentId, locale: locale ?? undefined });
-    }
-  } else if (unpublished.length) {
-    inserts.push(...(await publishedCopies(strapi, unpublished, now)));
+  // A source's video is read-only, so it has no links of its own, and Strapi's publish would refuse it.
+  const linked =
+    unpublished.length && hasLinks(strapi) ? unpublished.filter((row) => !row.sourceEntry) : [];
+  const plain = unpublished.filter((row) => !linked.includes(row));
+  for (const { documentId, locale } of linked) {
+    await strapi.documents(VIDEO_UID).publish({ documentId, locale: locale ?? undefined });
   }
+  if (plain.length) inserts.push(...(await publishedCopies(strapi, plain, now)));
   for await (const data of inBatches(inserts, 100))
     await strapi.db.query(VIDEO_UID).createMany({ data });
 }

@@ -1,4 +1,4 @@
-import type { Unchecked } from '../video/types';
+import type { Field, Unchecked } from '../video/types';
 
 export const TABLE = 'video_sitemap_videos';
 
@@ -23,8 +23,12 @@ export interface Derived {
 
 /** What an import last wrote, so that the next can tell an editor's work from its own. */
 export interface ImportMemory {
-  updatedAt: number;
-  hashes: Record<string, string>;
+  /** Of the draft, when an import last changed it. */
+  updatedAt?: number;
+  /** Of each field's value. */
+  hashes: Partial<Record<Field, string>>;
+  /** Fields that a file gave, but that could not be read. */
+  unreadable: Field[];
 }
 
 export interface Bookkeeping extends Derived {

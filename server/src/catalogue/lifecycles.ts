@@ -56,6 +56,15 @@ export function watchWrites(app: App, onCommitted: (touched: Touched) => void): 
     event.state.touched = rows.length > MOST_TOUCHED ? 'all' : pagesOf(rows);
   }
 
+  async function noteIds(event: Event): Promise<void> {
+    event.state.ids = (await matching(event).select(['id']).execute<Row[]>()).map(({ id }) => id);
+  }
+
+  async function rederiveAll(ids: number[] = []): Promise<void> {
+    for await (const batch of inBatches(ids, REDERIVE_BATCH))
+      await report(await rederive(app, batch));
+  }
+
   const hooks = {
     beforeCreate({ params }: Event) {
       params.data = complete(params.data as Row);
@@ -67,19 +76,17 @@ export function watchWrites(app: App, onCommitted: (touched: Touched) => void): 
     afterCreateMany: ({ params }: Event) => report(pagesOf(params.data as Row[])),
 
     // An update holds only some fields, so the rest is derived from the row afterwards.
-    beforeUpdate: restamp,
-    async afterUpdate({ result }: Event) {
-      if (result?.id) await report(await rederive(app, [result.id]));
+    async beforeUpdate(event: Event) {
+      restamp(event);
+      // With `select`, the result may lack the id.
+      if (event.params.select) await noteIds(event);
     },
+    afterUpdate: ({ state, result }: Event) => rederiveAll(result?.id ? [result.id] : state.ids),
     async beforeUpdateMany(event: Event) {
       restamp(event);
-      event.state.ids = (await matching(event).select(['id']).execute<Row[]>()).map(({ id }) => id);
+      await noteIds(event);
     },
-    async afterUpdateMany({ state }: Event) {
-      for await (const ids of inBatches(state.ids ?? [], REDERIVE_BATCH)) {
-        await report(await rederive(app, ids));
-      }
-    },
+    afterUpdateMany: ({ state }: Event) => rederiveAll(state.ids),
 
     // Without `select`, the deleted row comes back whole and no query is needed.
     async beforeDelete(event: Event) {

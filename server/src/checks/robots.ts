@@ -24,7 +24,9 @@ export function createRobots(fetchStart: FetchStart): RobotsOf {
     const text = reply.status === 200 ? reply.body.toString() : '';
     const parsed = robotsParser(location, text);
     const named = new Set(
-      [...text.toLowerCase().matchAll(/^\s*user-agent\s*:\s*([\w-]+)/gm)].map(([, name]) => name)
+      [...text.toLowerCase().matchAll(/^[ \t]*user-agent[ \t]*:[ \t]*([\w-]+)/gm)].map(
+        ([, name]) => name
+      )
     );
     return {
       allows: (url, crawler) =>

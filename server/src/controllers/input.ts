@@ -11,7 +11,12 @@ const reader =
     validateYupSchemaSync(yup.object(shape).required(), { strict: false })(input ?? {});
 
 const ref = {
-  documentId: yup.string().max(255).default(''),
+  // A colon would let it pass for another locale's guid.
+  documentId: yup
+    .string()
+    .max(255)
+    .matches(/^[^:]*$/)
+    .default(''),
   locale: yup.string().max(255).nullable().default(null),
 };
 const videos = yup.array(yup.object(ref)).max(500).required();

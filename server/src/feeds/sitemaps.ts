@@ -48,6 +48,8 @@ export function createSitemaps(
   const single: Sitemaps['single'] = (feed) => fileWithin(feed, WHOLE, SINGLE_FILE);
 
   async function index(feed: Feed, base: string): Promise<Resource> {
+    // The feed has just proved large, so a count of nothing is from before another instance's writes.
+    if (!(await planner.filesOf(feed)).length) planner.forget('all');
     const files = (await planner.filesOf(feed)).filter(isServed);
     const links = files.map((file) => ({ ...file, url: base + sitemapPath(feed, file.range) }));
     return resourceOf(links.length ? sitemapIndex(links) : URLSET.head + URLSET.tail);

@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
+
 import { groupBy } from '../batches';
 import { lockRows, saveVideos, type Save } from '../catalogue/bulk';
-import type { Row } from '../catalogue/columns';
+import type { ImportMemory, Row } from '../catalogue/columns';
 import { hashOfKey, keyOf } from '../catalogue/derive';
-import { toDocumentId, versionsOf, type Versions } from '../catalogue/table';
+import { run, toDocumentId, versionsOf, videoTable, type Versions } from '../catalogue/table';
 import { exclusively } from '../jobs/state';
 import type { App } from '../settings';
 import { VIDEO_UID } from '../video/fields';
@@ -18,7 +20,7 @@ export interface ApplyOptions {
 }
 
 /** Made from the key, so the video is found again even after an editor has corrected its URLs. */
-export const documentIdFor = (key: string, locale: string): string =>
+const documentIdFor = (key: string, locale: string): string =>
   toDocumentId(`import ${locale} ${key}`);
 
 async function findExisting(
@@ -42,6 +44,24 @@ async function findExisting(
   });
 }
 
+/** In plain SQL: the video itself does not change, so no hook should hear of it. */
+async function remember(
+  { strapi }: App,
+  rows: (Row | undefined)[],
+  memory: ImportMemory
+): Promise<void> {
+  const ids = rows.flatMap((row) =>
+    row && !isDeepStrictEqual(row.imported, memory) ? row.id : []
+  );
+  if (ids.length)
+    await run(
+      strapi,
+      videoTable(strapi)
+        .whereIn('id', ids)
+        .update({ imported: JSON.stringify(memory) })
+    );
+}
+
 /** Decides on one batch and writes it, all or none. No two candidates may share a key. */
 export function applyBatch(
   app: App,
@@ -57,31 +77,37 @@ export function applyBatch(
     const current = existing.map(({ draft, live }) => draft ?? live);
     const known = current.filter((row) => row !== undefined);
     const changeable = new Set(user ? await user.mayChange(known) : known);
-    const now = new Date();
-    const saves: Save[] = [];
-
     const decisions = batch.map((candidate, at) => {
       const row = current[at];
-      if (row && !changeable.delete(row))
-        return leftAlone(
-          candidate,
-          'Left alone: your role may not change this video, or the file has it twice.'
-        );
-      const decision = decide(candidate, existing[at], options.publish, settings.bases);
-      const { values, hashes = {}, publish } = decision;
-      const identity = row
+      if (row && !changeable.has(row))
+        return leftAlone(candidate, 'Left alone: your role may not change this video.');
+      // The file can hold a video under both its first address and its corrected one.
+      if (row && current.indexOf(row) < at)
+        return leftAlone(candidate, 'Skipped: an earlier entry is the same video.');
+      return decide(candidate, existing[at], options.publish, settings.bases);
+    });
+    if (options.dryRun) return decisions;
+
+    const now = new Date();
+    const saves: Save[] = [];
+    for (const [at, { values, memory, publish }] of decisions.entries()) {
+      if (!memory) continue;
+      const versions = existing[at];
+      const imported = values ? { ...memory, updatedAt: now.getTime() } : memory;
+      const identity = current[at]
         ? {}
         : { documentId: documentIdFor(keys[at], locale), locale, createdBy: user?.id };
-      const imported = { updatedAt: now.getTime(), hashes };
       if (values)
         saves.push({
-          versions: existing[at],
+          versions,
           publish,
           values: { ...values, ...identity, imported, updatedBy: user?.id },
         });
-      return decision;
-    });
-    if (!options.dryRun) await saveVideos(strapi, saves, now);
+      // The live row keeps it too: discarding a draft must then read as an editor's change.
+      if (!publish)
+        await remember(app, [versions.live, values ? undefined : versions.draft], imported);
+    }
+    await saveVideos(strapi, saves, now);
     return decisions;
   });
 }

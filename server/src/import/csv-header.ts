@@ -46,7 +46,7 @@ export const columnNamed = (header: string): Column | undefined =>
   // This one is an audience, not the stars that "rating" means.
   /^\W*media:rating\W*$/i.test(header) ? 'familyFriendly' : COLUMNS.get(simplify(header));
 
-export const knownColumnsIn = (cells: string[]): number =>
+const knownColumnsIn = (cells: string[]): number =>
   new Set(cells.flatMap((cell) => columnNamed(cell) ?? [])).size;
 
 export const CSV_OPTIONS = {
@@ -57,9 +57,22 @@ export const CSV_OPTIONS = {
   max_record_size: 2 ** 20,
 };
 
+interface Layout {
+  delimiter: string;
+  /** The header's, counted from 0. */
+  row: number;
+  /** The header's, unless the rows below all end in a separator too many. */
+  width: number;
+}
+
+function widthOf([header, ...below]: string[][]): number {
+  const widths = below.filter((cells) => cells.some(Boolean)).map(({ length }) => length);
+  return Math.max(header.length, widths.length > 1 ? Math.min(...widths) : 0);
+}
+
 /** The separator is the one that makes a header of some row near the top. */
-export function findHeader(start: string): { delimiter: string; row: number } {
-  let found = { delimiter: ',', row: 0, known: 1 };
+export function findHeader(start: string): Layout {
+  let found = { delimiter: ',', row: 0, width: 0, known: 1 };
   for (const delimiter of [',', ';', '\t', '|']) {
     const rows: string[][] = parse(start, {
       ...CSV_OPTIONS,
@@ -69,7 +82,7 @@ export function findHeader(start: string): { delimiter: string; row: number } {
     });
     rows.forEach((cells, row) => {
       const known = knownColumnsIn(cells);
-      if (known > found.known) found = { delimiter, row, known };
+      if (known > found.known) found = { delimiter, row, known, width: widthOf(rows.slice(row)) };
     });
   }
   if (found.known > 1) return found;

@@ -10,23 +10,31 @@ interface Line {
   where: string;
 }
 
+const unclosedQuote = (line: number): Error =>
+  unreadableFile(
+    `from line ${line} on, a quote is never closed, a row is over 1 MB, or the file is cut short.`
+  );
+
 async function* linesOf(text: AsyncIterable<string>, delimiter: string): AsyncGenerator<Line> {
-  const records = pipeline(text, parse({ ...CSV_OPTIONS, delimiter }), () => undefined);
+  const records = pipeline(text, parse({ ...CSV_OPTIONS, delimiter, raw: true }), () => undefined);
   let line = 1;
   try {
-    for await (const cells of records as AsyncIterable<string[]>) {
+    for await (const { record: cells, raw } of records as AsyncIterable<{
+      record: string[];
+      raw: string;
+    }>) {
       const where = `line ${line}`;
       const whole = cells.join('');
       if (whole.includes('\ufffd'))
         throw unreadableFile(`${where}: the file is not in UTF-8. Save it as "CSV UTF-8".`);
+      // A stray quote is let pass within a line, but not where it has swallowed the next rows.
+      if (cells.some((cell) => /^"[^]*[\r\n]/.test(cell)) && !raw.includes('"""'))
+        throw unclosedQuote(line);
       yield { cells: cells.map((cell) => cell.trim()), where };
       line += 1 + (whole.match(/\r\n?|\n/g)?.length ?? 0);
     }
   } catch (error) {
-    if (!(error instanceof CsvError)) throw error;
-    throw unreadableFile(
-      `from line ${line} on, a quote is never closed, or the file is cut short (${error.message}).`
-    );
+    throw error instanceof CsvError ? unclosedQuote(line) : error;
   }
 }
 
@@ -64,7 +72,7 @@ const remark = (where: string, message: string): Found => ({
 
 /** `start` is the beginning of `text`, in which to look for the header. */
 export async function* readCsv(text: AsyncIterable<string>, start: string): AsyncGenerator<Found> {
-  const { delimiter, row } = findHeader(start);
+  const { delimiter, row, width } = findHeader(start);
   let rowsAbove = row;
   let columns: (Column | undefined)[] | undefined;
   let shortRow: string | undefined;
@@ -89,17 +97,17 @@ export async function* readCsv(text: AsyncIterable<string>, start: string): Asyn
     }
     const known = columns;
     if (cells.every((cell, at) => columnNamed(cell) === known[at])) continue;
+    // Such as a row of totals or of units: it has neither an address nor a title.
     if (
-      filled.length <= 2 &&
-      !filled.some((cell) => cell.includes('/')) &&
-      !cells[columns.indexOf('title')]
+      !filled.some((cell) => /\/\w/.test(cell)) &&
+      !/[\p{L}\d]/u.test(cells[columns.indexOf('title')] ?? '')
     ) {
       yield remark(where, `Skipped: "${filled.join(' ')}" does not describe a video.`);
       continue;
     }
 
     shortRow = cells.length <= columns.findLastIndex(Boolean) ? where : undefined;
-    const hasExtra = cells.slice(columns.length).some(Boolean);
+    const hasExtra = cells.length > width || cells.slice(columns.length).some(Boolean);
     const doubt = hasExtra
       ? `This row has more cells than the header. Put quotes around text that holds "${delimiter}".`
       : undefined;

@@ -1,33 +1,9 @@
 import { UNKNOWN_FILE_TYPE } from '../formats/mrss';
-import { extensionOf, mimeTypeOf } from '../video/file-types';
-import { recognise } from '../video/providers';
 import { splitList } from '../video/text';
+import { best, isSurelyVideo, mayBeVideo, merit } from './renditions';
 import { pricesText, ruleText } from './sitemap';
 import type { RawVideo } from './types';
 import { childOf, childrenOf, textOf, type Element } from './xml-elements';
-
-const NOT_VIDEO =
-  /^(?:jpe?g|png|gif|webp|svg|avif|bmp|mp3|m4a|aac|wav|flac|oga|opus|pdf|torrent|vtt|srt|zip)$/;
-
-function isVideo({ attributes: { medium, type = '', href, url = href ?? '' } }: Element): boolean {
-  if (medium) return medium.toLowerCase() === 'video';
-  if (/^video\/|mpegurl|dash\+xml|flash/i.test(type) || recognise(url)) return true;
-  const isUntyped = !type || type === UNKNOWN_FILE_TYPE;
-  return isUntyped && !NOT_VIDEO.test(extensionOf(url.replace(/^(?!\w+:\/\/)/, 'http://host/')));
-}
-
-/** Of several renditions: the default, then one that Google reads, then the largest. */
-const merit = ({ attributes: { isdefault, expression, url = '', height } }: Element): number =>
-  (isdefault === 'true' ? 4e6 : 0) +
-  (expression === 'sample' ? 0 : 2e6) +
-  (mimeTypeOf(extensionOf(url)) ? 1e6 : 0) +
-  (Number(height) || 0);
-
-const best = (elements: Element[], score: (element: Element) => number): Element | undefined =>
-  elements.reduce<Element | undefined>(
-    (top, next) => (top && score(top) >= score(next) ? top : next),
-    undefined
-  );
 
 const linksOf = (item: Element, rel: string): Element[] =>
   childrenOf(item, 'atom:link').filter(({ attributes }) => (attributes.rel ?? 'alternate') === rel);
@@ -43,14 +19,17 @@ function pageOf(item: Element): string | undefined {
 }
 
 const periodPart = (period: string | undefined, name: string): string | undefined =>
-  new RegExp(`\\b${name}\\s*=\\s*([^;\\n]+)`).exec(period ?? '')?.[1];
+  new RegExp(`\\b${name}\\s*=\\s*([^;\\n]+)`, 'i').exec(period ?? '')?.[1];
 
 /** The video of an RSS item or Atom entry, if it has one. `channel` holds what items inherit. */
 export function videoOfItem(item: Element, channel: Element): RawVideo | undefined {
   const groups = childrenOf(item, 'media:group');
   const contents = [item, ...groups].flatMap((parent) => childrenOf(parent, 'media:content'));
+  const enclosures = [...childrenOf(item, 'enclosure'), ...linksOf(item, 'enclosure')];
+  const isVideo = [...contents, ...enclosures].some(isSurelyVideo) ? isSurelyVideo : mayBeVideo;
   const content = best(contents.filter(isVideo), merit);
-  const enclosure = [...childrenOf(item, 'enclosure'), ...linksOf(item, 'enclosure')].find(isVideo);
+  const enclosure = enclosures.find(isVideo);
+  const ungrouped = childrenOf(item, 'media:content').filter(isVideo).length;
   const group = groups.find((parent) => content && parent.content.includes(content)) ?? groups[0];
 
   // A media element may stand at any level, and the deepest wins.
@@ -74,20 +53,29 @@ export function videoOfItem(item: Element, channel: Element): RawVideo | undefin
   const [community] = all('media:community');
   const stars = childOf(community, 'media:starRating')?.attributes;
   const period = text('dcterms:valid');
+  const start = periodPart(period, 'start');
+  const status = all('media:status')[0]?.attributes.state ?? '';
   const prices = all('media:price');
   const isSubscription = ({ attributes }: Element): boolean => attributes.type === 'subscription';
   const keywords = text('media:keywords', 'itunes:keywords');
-  const [country] = all(
+  const countries = all(
     'media:restriction',
     ({ attributes }) => (attributes.type ?? 'country') === 'country'
   );
-  const restriction = ruleText(country)
-    ?.replace(/^(?:allow all|deny none)$/i, '')
+  const restriction = ruleText(countries)
+    .replace(/^(?:allow all|deny none)$/i, '')
     .replace(/^(?:deny all|allow none)$/i, 'allow');
 
   return {
     where: `line ${item.line}`,
     tags: keywords ? splitList(keywords, ',') : undefined,
+    doubt: /^(?:deleted|blocked)$/i.test(status)
+      ? `The feed marks this video as ${status}.`
+      : undefined,
+    remark:
+      ungrouped > 1
+        ? `This item has ${ungrouped} files. They were taken for one video, and the best was kept.`
+        : undefined,
     bestRating: Number(stars?.max) || undefined,
     text: {
       loc: pageOf(item),
@@ -113,8 +101,9 @@ export function videoOfItem(item: Element, channel: Element): RawVideo | undefin
       duration: content?.attributes.duration ?? text('itunes:duration'),
       width: content?.attributes.width,
       height: content?.attributes.height,
-      publicationDate: periodPart(period, 'start') ?? text('pubDate', 'atom:published', 'dc:date'),
-      expirationDate: periodPart(period, 'end'),
+      publicationDate: start ?? text('pubDate', 'atom:published', 'dc:date'),
+      // A period in another form is passed on, to be reported as unreadable.
+      expirationDate: periodPart(period, 'end') ?? (start ? undefined : period),
       rating: stars?.count === '0' ? undefined : stars?.average,
       viewCount: childOf(community, 'media:statistics')?.attributes.views,
       familyFriendly: textOf(

@@ -95,6 +95,10 @@ export async function runImport(
 
   try {
     await pipeline(toLines, createWriteStream(spool), { signal });
+    if (!counts.found)
+      await request.onProblems([
+        { where: 'file', field: null, message: 'No video was found in it.' },
+      ]);
     for await (const batch of inBatches(readSpool(spool), BATCH)) {
       signal.throwIfAborted();
       const candidates = batch.flatMap((item) => ('candidate' in item ? item.candidate : []));

@@ -131,12 +131,13 @@ function mendNumbers(values: Unchecked, raw: RawVideo, note: Note): void {
 export function toCandidate(raw: RawVideo, bases: Bases): Candidate {
   const problems: ImportProblem[] = [];
   const note: Note = (field, message) => problems.push({ where: raw.where, field, message });
-  let isHeld = false;
+  const held: (Field | null)[] = [];
   const hold: Note = (field, message) => {
-    isHeld = true;
+    held.push(field);
     note(field, `${message} Until this is mended, the import does not publish the video.`);
   };
   if (raw.doubt) hold(null, raw.doubt);
+  if (raw.remark) note(null, raw.remark);
 
   const values: Unchecked = { tags: raw.tags?.length ? raw.tags : undefined };
   for (const field of FIELD_NAMES) {
@@ -160,5 +161,12 @@ export function toCandidate(raw: RawVideo, bases: Bases): Candidate {
     description: values.description ? undefined : storable.values.title,
     thumbnailLoc: values.thumbnailLoc ? undefined : thumbnailLoc,
   };
-  return { where: raw.where, values: storable.values, fallbacks, problems, isHeld };
+  return {
+    where: raw.where,
+    values: storable.values,
+    fallbacks,
+    problems,
+    isHeld: held.length > 0,
+    unreadable: held.filter((field) => field !== null),
+  };
 }

@@ -1,8 +1,14 @@
 import type { RawVideo } from './types';
 import { childOf, childrenOf, textOf, type Element } from './xml-elements';
 
-export const ruleText = (rule: Element | undefined): string | undefined =>
-  rule && `${rule.attributes.relationship ?? ''} ${textOf(rule) ?? ''}`;
+/** Rules that agree are joined. One that does not keeps its word, and so fails as no country would. */
+export const ruleText = (rules: Element[]): string =>
+  rules
+    .map(
+      ({ attributes: { relationship = '' } }, at) =>
+        `${at && relationship === rules[0].attributes.relationship ? '' : relationship} ${textOf(rules[at]) ?? ''}`
+    )
+    .join(' ');
 
 export const pricesText = (prices: Element[]): string =>
   prices
@@ -35,8 +41,8 @@ export function videosOfUrl(url: Element): RawVideo[] {
         rating: text('rating'),
         viewCount: text('view_count'),
         familyFriendly: text('family_friendly'),
-        restriction: ruleText(tag('restriction')),
-        platform: ruleText(tag('platform')),
+        restriction: ruleText(childrenOf(video, 'video:restriction')),
+        platform: ruleText(childrenOf(video, 'video:platform')),
         requiresSubscription: text('requires_subscription'),
         uploader: text('uploader'),
         uploaderInfo: tag('uploader')?.attributes.info,

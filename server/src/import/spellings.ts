@@ -10,11 +10,13 @@ const GROUPED =
   /^[1-9]\d{0,2}(?<mark>[,.\s'’_])\d{3}(?:\k<mark>\d{3})*(?<fraction>(?!\k<mark>)[.,]\d+)?$/;
 const ONE_GROUP = /^[1-9]\d{0,2}[,.]\d{3}$/;
 
-function readNumber(text: string): number | Unreadable {
+function readNumber(typed: string): number | Unreadable {
+  // Turns full-width digits into plain ones.
+  const text = typed.normalize('NFKC');
   const { mark, fraction } = GROUPED.exec(text)?.groups ?? {};
   const plain = mark ? text.replaceAll(mark, '') : text;
   const number = mark && !fraction ? plain : plain.replace(',', '.');
-  return /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i.test(number)
+  return /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i.test(number)
     ? Number(number)
     : new Unreadable('is not a number.');
 }

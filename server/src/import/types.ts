@@ -19,6 +19,8 @@ export interface RawVideo {
   mayGroupWithDots?: boolean;
   /** Why its values cannot be relied on. */
   doubt?: string;
+  /** What the reader had to choose or pass over. */
+  remark?: string;
 }
 
 export type Found =
@@ -33,6 +35,7 @@ export interface Candidate {
   problems: ImportProblem[];
   /** Something could not be read. It may have been an embargo, so the video is not published. */
   isHeld: boolean;
+  unreadable: Field[];
 }
 
 /** Stands for a value that cannot be read without guessing. */

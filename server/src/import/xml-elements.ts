@@ -17,7 +17,7 @@ export interface Element {
 
 const PREFIXES: [RegExp, string][] = [
   [/^$|\/schemas\/sitemap\/[\d.]+\/?$|backend\.userland\.com\/rss2/, ''],
-  [/google\.com\/schemas\/sitemap-video\//, 'video:'],
+  [/google\.com\/schemas\/sitemap-video/, 'video:'],
   [/search\.yahoo\.com\/mrss|rssboard\.org\/media-rss/, 'media:'],
   [/w3\.org\/2005\/Atom/, 'atom:'],
   [/purl\.org\/dc\/terms/, 'dcterms:'],

@@ -7,6 +7,7 @@ import { childOf, entriesIn, textOf, type Element } from './xml-elements';
 const ROOTS = ['urlset', 'sitemapindex', 'rss', 'atom:feed'];
 // A channel's title or thumbnail is not its videos'; its rules are.
 const INHERITED = ['media:restriction', 'media:rating'];
+const MOST_INHERITED = 20;
 
 function checkRoot({ name }: Element): void {
   if (ROOTS.includes(name)) return;
@@ -21,6 +22,7 @@ export async function* readXml(
 ): AsyncGenerator<Found> {
   const channel: Element = { name: 'channel', line: 0, attributes: {}, content: [] };
   let site: string | undefined;
+  let hasItems = false;
 
   for await (const { root, element, isOwn } of entriesIn(text, checkRoot)) {
     const { name, attributes, line } = element;
@@ -30,6 +32,7 @@ export async function* readXml(
     if (name === 'url') {
       yield* videosOfUrl(element).map(found);
     } else if (name === 'item' || name === 'atom:entry') {
+      hasItems = true;
       const video = videoOfItem(element, channel);
       yield video
         ? found(video)
@@ -47,7 +50,12 @@ export async function* readXml(
     } else if (name === 'link') {
       site = parseUrl(textOf(element) ?? '')?.href;
     } else if (INHERITED.includes(name)) {
-      channel.content = [element, ...channel.content.slice(0, 8)];
+      if (hasItems || channel.content.length === MOST_INHERITED) {
+        throw unreadableFile(
+          `line ${line}: a rule for the whole channel must be one of a few, above the items.`
+        );
+      }
+      channel.content.push(element);
     }
   }
 }

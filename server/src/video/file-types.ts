@@ -36,8 +36,11 @@ const OTHER_VIDEO = new Map(
   })
 );
 
-export const extensionOf = (url: string): string =>
-  /^[^?#]*\/\/[^/?#]*\/[^?#]*\.(\w+)(?:[?#]|$)/.exec(url)?.[1].toLowerCase() ?? '';
+/** Of an absolute or a relative URL. */
+export function extensionOf(url: string): string {
+  const path = url.split(/[?#]/, 1)[0].replace(/^(?:\w+:)?\/\/[^/]*/, '');
+  return /\.(\w+)$/.exec(path)?.[1].toLowerCase() ?? '';
+}
 
 export const isReadByGoogle = (extension: string): boolean => READ_BY_GOOGLE.has(extension);
 

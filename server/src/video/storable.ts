@@ -3,7 +3,7 @@ import { LIMITS } from './limits';
 import { Fault, type Problem } from './messages';
 import { readField } from './rules';
 import type { Field, Unchecked } from './types';
-import { fromJson, isRecord, isUnset, toNumber } from './values';
+import { fromJson, isRecord, isUnset, toNumber, toTime } from './values';
 
 // PostgreSQL refuses NUL in text, and half a surrogate pair in JSON.
 const UNSTORABLE = /[\0\ud800-\udfff]/gu;
@@ -44,6 +44,14 @@ function fitsColumn(field: Field, value: unknown): boolean {
   }
 }
 
+/** The one spelling that Strapi is sure to read as the rules did. */
+const SPELLINGS: Record<string, ((value: unknown) => unknown) | undefined> = {
+  biginteger: (value) => String(toNumber(value)),
+  integer: toNumber,
+  float: toNumber,
+  datetime: (value) => new Date(toTime(value)).toISOString(),
+};
+
 /**
  * A draft may break any rule, but its values must fit their columns on every database.
  * Gives the fields that do, ready to store, and a problem for each that does not.
@@ -58,7 +66,7 @@ export function toStorable(input: Unchecked): { values: Unchecked; problems: Pro
     if (isUnset(value)) {
       values[field] = storage === 'text' ? value : null;
     } else if (fitsColumn(field, value)) {
-      values[field] = storage === 'biginteger' ? String(toNumber(value)) : scrub(value);
+      values[field] = (SPELLINGS[storage] ?? scrub)(value);
     } else {
       const fault = readField(field, value, {});
       const { code, values: details } = fault instanceof Fault ? fault : new Fault('notText');

@@ -59,9 +59,11 @@ const LATEST_DATE = Date.UTC(9999, 11, 31, 23, 59, 59, 999);
 /** Epoch milliseconds, or NaN. Reads what Strapi stores, and as Strapi does: no zone is local time. */
 export function toTime(value: unknown): number {
   if (typeof value !== 'string') return new Date(value as Date | number).getTime();
-  if (/^\d{4}-\d\d-\d\d$/.test(value)) return Date.parse(`${value}T00:00`);
-  if (/^\d{4}-\d\d-\d\d[T ]\d/.test(value)) return Date.parse(value);
-  return /^\d{10,}$/.test(value) ? Number(value) : NaN;
+  const [, day, time] = /^(\d{4}-\d\d-\d\d)(?:$|([T ]\d))/.exec(value) ?? [];
+  if (!day) return /^\d{10,}$/.test(value) ? Number(value) : NaN;
+  // Date.parse would take 30 February for a day in March.
+  if (new Date(day).getUTCDate() !== Number(day.slice(8))) return NaN;
+  return Date.parse(time ? value : `${day}T00:00`);
 }
 
 export const readDate: Reader<number> = (value) => {
