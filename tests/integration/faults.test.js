@@ -164,7 +164,13 @@ test('without its database it answers 503 and logs its background failure, then 
   const { app, cut, restore } = await startWithSwitch();
   await publish(app, video('a'));
   await listedTitles(app);
-  await publish(app, video('b'));
+  // Strapi reads the entry again for its event, and would itself end the process if that failed.
+  await app.run(({ strapi, videos }, data) => {
+    const announced = new Promise((resolve) =>
+      strapi.eventHub.once('entry.publish', async () => resolve())
+    );
+    return videos.create({ data, status: 'published' }).then(() => announced);
+  }, video('b'));
   await cut();
   for (const feed of [
     '/video-sitemap.xml',
