@@ -39,6 +39,7 @@ const textThat = (message: string, passes: (value: string) => boolean) =>
   yup.string().test('form', `\${path} must be ${message}`, (v) => v === undefined || passes(v));
 const baseUrl = () =>
   textThat('an http(s) URL, such as https://cms.example.com', (url) => Boolean(toBase(url)));
+const endpoint = () => textThat('an http(s) URL', (url) => Boolean(toBase(url.split('?')[0])));
 const group = (shape: Parameters<typeof yup.object>[0]) =>
   yup.object(shape).noUnknown(true, 'unknown setting in ${path}: ${unknown}');
 
@@ -88,7 +89,9 @@ const schema = group({
       textThat('a host, such as localhost:3000', (host) => HOST_AND_PORT.test(host))
     ),
     timeoutSeconds: yup.number().positive().max(600),
-    oembedEndpoints: group(Object.fromEntries(Object.keys(PROVIDERS).map((id) => [id, baseUrl()]))),
+    oembedEndpoints: group(
+      Object.fromEntries(Object.keys(PROVIDERS).map((id) => [id, endpoint()]))
+    ),
   }),
 }).label('the config');
 

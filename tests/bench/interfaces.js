@@ -1,11 +1,7 @@
-const fs = require('node:fs');
-const path = require('node:path');
-
 const { chromium } = require('@playwright/test');
 
 const { use } = require('../../playwright.config');
 const articles = require('../app/src/article-videos');
-const { ROOT } = require('../support/environment');
 const { toCsv } = require('../support/import');
 const { MANAGER, UID, createProject } = require('../support/strapi');
 const { act, video } = require('../support/videos');
@@ -154,7 +150,6 @@ async function benchInterfaces() {
   const results = [];
   for (const size of sizes) {
     const project = await createProject();
-    fs.symlinkSync(path.join(ROOT, 'tests/app/build'), path.join(project.directory, 'build'));
     try {
       const seeder = await project.start({ settings });
       await grow(seeder, 'awkward', 0, size);

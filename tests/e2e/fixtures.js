@@ -25,6 +25,11 @@ async function signIn(page, app, { email, password }) {
   await page.waitForURL(/\/admin\/?$/);
 }
 
+async function startAdmin(settings) {
+  const project = await createProject();
+  return { project, app: await project.start({ settings, env: { SERVE_ADMIN: 'true' } }) };
+}
+
 const test = base.extend({
   mock: [
     // Playwright reads a fixture's needs from this pattern.
@@ -39,16 +44,11 @@ const test = base.extend({
 
   app: [
     async ({ mock }, use) => {
-      const project = await createProject();
-      fs.symlinkSync(path.join(ROOT, 'tests/app/build'), path.join(project.directory, 'build'));
-      const app = await project.start({
-        env: { SERVE_ADMIN: 'true' },
-        settings: {
-          siteUrl: 'https://www.example.com',
-          feeds: { partner: { requireFile: true } },
-          sources: [articles],
-          outbound: { allowedHosts: [mock.host], oembedEndpoints: { vimeo: `${mock.url}/oembed` } },
-        },
+      const { project, app } = await startAdmin({
+        siteUrl: 'https://www.example.com',
+        feeds: { partner: { requireFile: true } },
+        sources: [articles],
+        outbound: { allowedHosts: [mock.host], oembedEndpoints: { vimeo: `${mock.url}/oembed` } },
       });
       await addLocale(app, 'fr');
       await app.owner();
@@ -143,6 +143,7 @@ module.exports = {
   LIST,
   FEEDS_PAGE,
   signIn,
+  startAdmin,
   review,
   fieldOf,
   inputOf,

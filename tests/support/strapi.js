@@ -132,6 +132,7 @@ async function createProject({ files = {}, databaseUrl } = {}) {
   for (const name of ['package.json', 'config', 'src', 'public']) {
     fs.cpSync(path.join(ROOT, 'tests/app', name), path.join(directory, name), { recursive: true });
   }
+  fs.symlinkSync(path.join(ROOT, 'tests/app/build'), path.join(directory, 'build'));
   const database = await createDatabase(directory, databaseUrl);
   const env = { ...newSecrets(), DATABASE: JSON.stringify(database.config) };
   const started = [];

@@ -20,7 +20,7 @@ test('every setting is optional, and a full set passes', () => {
     outbound: {
       allowedHosts: ['localhost:3000'],
       timeoutSeconds: 1,
-      oembedEndpoints: { vimeo: 'http://proxy/v' },
+      oembedEndpoints: { vimeo: 'http://proxy/v?player=1' },
     },
   };
   for (const config of [{}, { siteUrl: undefined }, full])

@@ -50,6 +50,8 @@ export async function* readXml(
     } else if (name === 'link') {
       site = parseUrl(textOf(element) ?? '')?.href;
     } else if (INHERITED.includes(name)) {
+      // FeedBurner writes this last, and it withholds nothing.
+      if (hasItems && textOf(element) === 'nonadult') continue;
       if (hasItems || channel.content.length === MOST_INHERITED) {
         throw unreadableFile(
           `line ${line}: a rule for the whole channel must be one of a few, above the items.`

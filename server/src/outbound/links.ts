@@ -43,8 +43,10 @@ async function askProvider(
   { endpoint, watchUrl }: NonNullable<Recognised['oembed']>
 ): Promise<LinkDetails> {
   try {
-    const query = new URLSearchParams({ url: watchUrl, format: 'json' });
-    const { status, body } = await client.get(`${endpoint}?${query}`, { maxBytes: 2 ** 20 });
+    const request = new URL(endpoint);
+    request.searchParams.set('url', watchUrl);
+    request.searchParams.set('format', 'json');
+    const { status, body } = await client.get(request.href, { maxBytes: 2 ** 20 });
     if ([401, 403, 404].includes(status)) return { fields: {}, failure: 'private' };
     const reply = fromJson(body.toString());
     if (status !== 200 || !isRecord(reply)) return { fields: {}, failure: 'badReply' };
