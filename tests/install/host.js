@@ -62,15 +62,19 @@ function createHost({ strapi, node, manager }) {
   }
 
   shell(
-    `npx -y create-strapi-app@${strapi} app --ts --use-${manager} --non-interactive --no-install --no-run --no-example --no-git-init --skip-cloud`,
+    `npx -y create-strapi-app@5.54.0 app --ts --use-${manager} --non-interactive --no-install --no-run --no-example --no-git-init --skip-cloud`,
     parent
   );
   edit('config/server.ts', (text) =>
     text.replace('  app: {', '  logger: { updates: { enabled: false } },\n  app: {')
   );
-  // pnpm runs a git dependency's build only when told that it may.
-  if (manager === 'pnpm')
-    edit('pnpm-workspace.yaml', (text) => `${text}\n  strapi-plugin-video-sitemap: true\n`);
+  edit('package.json', (text) => {
+    const manifest = JSON.parse(text.replaceAll('"5.54.0"', `"${strapi}"`));
+    // It would call Strapi Cloud.
+    delete manifest.dependencies['@strapi/plugin-cloud'];
+    if (node >= 22) manifest.dependencies['better-sqlite3'] = '13.2.0';
+    return JSON.stringify(manifest);
+  });
   const running = [];
 
   async function start(command) {

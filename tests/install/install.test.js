@@ -20,7 +20,8 @@ const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'video-sitemap-pack-'));
 const [packed] = JSON.parse(
   execSync(`npm pack --json --foreground-scripts=false --pack-destination ${folder}`, { cwd: ROOT })
 );
-const FROM = { tarball: path.join(folder, packed.filename), git: `git+file://${ROOT}` };
+const commit = execSync('git rev-parse HEAD', { cwd: ROOT, encoding: 'utf8' }).trim();
+const FROM = { tarball: path.join(folder, packed.filename), git: `git+file://${ROOT}#${commit}` };
 afterAll(() => fs.rmSync(folder, { recursive: true }));
 
 test('the tarball holds only what users need', () => {
@@ -80,6 +81,10 @@ describe.each([
 
   test('installs, builds, and publishes with no settings', async () => {
     host = createHost(versions);
+    if (versions.manager === 'pnpm' && from === 'git') {
+      // pnpm runs a git dependency's build only when told that it may.
+      host.edit('pnpm-workspace.yaml', (text) => `${text}\n  "${packed.name}@${FROM.git}": true\n`);
+    }
     host.add(FROM[from]);
     host.shell('node node_modules/@strapi/strapi/bin/strapi.js build');
     app = await host.start('start');

@@ -5,7 +5,7 @@ import { messageOf, type Problem } from '../video/messages';
 import { cleanText, shorten } from '../video/text';
 import type { Unchecked } from '../video/types';
 
-export const describeProblem = (problem: Problem): string =>
+const describeProblem = (problem: Problem): string =>
   `${FIELDS[problem.field].label}: ${messageOf(problem)}`;
 
 /** Bulk publish shows only the top message, so that one names the video and its problems. */

@@ -11,7 +11,7 @@ import type { Settings } from '../settings';
 import { parseUrl } from '../video/urls';
 import { isPublicAddress, withoutBrackets } from '../video/warnings';
 
-export const USER_AGENT = `${GENERATOR}/${version}`;
+const USER_AGENT = `${GENERATOR}/${version}`;
 
 const MOST_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];

@@ -6,7 +6,7 @@ import { PLATFORMS, PRICE_TYPES, RELATIONSHIPS } from './types';
 import type { CountryRule, PlatformRule, Price, Relationship } from './types';
 import { fromJson, isRecord, isUnset, toNumber, type Reader } from './values';
 
-export const CURRENCIES: ReadonlySet<string> = new Set(Intl.supportedValuesOf('currency'));
+const CURRENCIES: ReadonlySet<string> = new Set(Intl.supportedValuesOf('currency'));
 
 const isTexts = (value: unknown): value is string[] =>
   Array.isArray(value) && value.every((item) => typeof item === 'string');

@@ -12,8 +12,6 @@ export const URL_FIELDS = {
 
 export type UrlField = keyof typeof URL_FIELDS;
 
-export const isUrlField = (name: string): name is UrlField => Object.hasOwn(URL_FIELDS, name);
-
 const PATH = /^\/(?![/\\])/;
 const WITH_HOST = /^([a-z][a-z\d+.-]*):\/\/[^/\\]/i;
 const HOST = /^(?:[a-z\d_.-]+|\[[a-f\d:]+\])$/;
