@@ -16,7 +16,7 @@ const forbid = (files, regex, message) => ({
 export default typescript.config(
   { ignores: ['dist', '**/.tmp', '**/.strapi', 'tests/app/build', 'tests/app/types'] },
   js.configs.recommended,
-  { languageOptions: { globals: globals.node } },
+  { languageOptions: { globals: globals.node }, rules: { curly: ['error', 'multi-line'] } },
   {
     files: ['tests/**/*.js'],
     languageOptions: { globals: { ...globals.jest, ...globals.browser } },

@@ -31,8 +31,9 @@ export function createBackground(strapi: Core.Strapi): Background {
       if (signal.aborted) return;
       const task = outsideTransactions(async () => work())
         .catch((error) => {
-          if (!signal.aborted)
+          if (!signal.aborted) {
             strapi.log.error(`[${PLUGIN_ID}] ${what} failed: ${describeError(error)}`);
+          }
         })
         .finally(() => running.delete(task));
       running.add(task);

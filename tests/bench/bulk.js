@@ -118,11 +118,12 @@ async function benchBulk(databaseUrl) {
       () => {},
       (app) =>
         app.run(async ({ videos, require }) => {
-          for (let n = 0; n < 1000; n++)
+          for (let n = 0; n < 1000; n++) {
             await videos.create({
               data: require('../bench/catalogue').ordinary(n),
               status: 'published',
             });
+          }
           return 1000;
         })
     ),

@@ -62,8 +62,9 @@ const grow = (app, shape, from, to) =>
         const [{ last }] = await trx(TABLE).max({ last: 'id' });
         for (let start = from; start < to; start += 250) {
           const data = [];
-          for (let n = start; n < Math.min(start + 250, to); n++)
+          for (let n = start; n < Math.min(start + 250, to); n++) {
             data.push({ ...make(n), documentId: `doc${n}`, locale: 'en' });
+          }
           await rows.createMany({ data });
         }
         const published =

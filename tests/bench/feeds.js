@@ -41,8 +41,9 @@ async function publishThenFetch(app, paths, documentOf) {
           }),
         documentId
       );
-      if (!(await get(app, fileOf(pageHash) ?? paths[0])).text.includes(title))
+      if (!(await get(app, fileOf(pageHash) ?? paths[0])).text.includes(title)) {
         throw new Error('The file is stale.');
+      }
     },
     BACKGROUND_MS
   );
@@ -97,7 +98,10 @@ async function benchSize(project, size) {
     each[format].warm = await median(app, runs, () => crawl(app, start));
     await restart();
     each[format].restarted = await measure(app, () => crawl(app, start));
-    each[format].baseline = await median(app, runs, () => get(app, `/baseline-${format}.xml`));
+    // At a million it would take minutes and gigabytes, to write one file that no crawler accepts.
+    if (size <= 50_000) {
+      each[format].baseline = await median(app, runs, () => get(app, `/baseline-${format}.xml`));
+    }
   }
 
   await restart();
@@ -161,11 +165,12 @@ const STEPS = {
 
 function toTable(sizes, results) {
   const row = (name, cellOf) => [name, ...results.map(cellOf)];
-  const withStall = (figures) => `${times(figures)} [${number(figures.stall)}]`;
+  const withStall = (figures) =>
+    figures ? `${times(figures)} [${number(figures.stall)}]` : 'not run';
   const rows = Object.entries({ sitemap: 'Sitemap', mrss: 'mRSS' }).flatMap(([format, label]) => [
     ...Object.entries(STEPS).map(([step, name]) =>
       row(`${label}: ${name}`, ({ each: { [format]: all } }) =>
-        step === 'baseline' || step === 'unchanged'
+        step === 'baseline' || step === 'unchanged' || !all.baseline
           ? withStall(all[step])
           : `${withStall(all[step])} **${ratio(all.baseline.cpu, all[step].cpu)}**`
       )
@@ -190,11 +195,7 @@ function toTable(sizes, results) {
       ['fresh', 'fresh after an edit'],
       ['warm', 'crawl, warm'],
     ]) {
-      rows.push(
-        row(`${name}: ${label}`, ({ rivals }) =>
-          rivals[name] ? withStall(rivals[name][step]) : 'not run'
-        )
-      );
+      rows.push(row(`${name}: ${label}`, ({ rivals }) => withStall(rivals[name]?.[step])));
     }
   }
   return table(['', ...sizes.map((size) => `${number(size)} videos`)], rows);

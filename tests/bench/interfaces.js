@@ -65,8 +65,9 @@ async function timeServer(app, project) {
       ok(app.admin('GET', `${MANAGER}?page=1&pageSize=20&sort=id:DESC&locale=en`)),
   };
   const walls = {};
-  for (const [name, call] of Object.entries(calls))
+  for (const [name, call] of Object.entries(calls)) {
     walls[name] = (await median(app, 7, call, 200)).wall;
+  }
   return walls;
 }
 
@@ -126,8 +127,9 @@ async function timeScreens(app, browser) {
   for (const preset of await countries
     .getByRole('group', { name: 'Add a region' })
     .getByRole('button')
-    .all())
+    .all()) {
     await preset.click();
+  }
   await countries.getByRole('button', { name: 'Show all 249' }).click();
   const keys = ['a', 'n', 'Backspace', 'Backspace'];
   walls['Keystroke in the title, 249 countries chosen'] = await timeTyping(

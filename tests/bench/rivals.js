@@ -124,8 +124,9 @@ async function benchRivals(databaseUrl, size) {
       const fetchAll = async () => {
         const texts = [];
         for (const path of paths(size)) texts.push((await get(app, path)).text);
-        if (texts.join('').split('<url>').length <= size)
+        if (texts.join('').split('<url>').length <= size) {
           throw new Error(`${name} listed too few pages`);
+        }
       };
       results[name] = {
         fresh: await median(app, 3, () => app.run(rebuild).then(fetchAll)),

@@ -18,10 +18,11 @@ const SECTIONS = {
 
 async function main(names) {
   for (const name of names.length ? names : Object.keys(SECTIONS)) {
-    if (!SECTIONS[name])
+    if (!SECTIONS[name]) {
       throw new Error(
         `Choose from: ${Object.keys(SECTIONS).join(', ')}. PostgreSQL needs POSTGRES_URL.`
       );
+    }
     const markdown = await SECTIONS[name]();
     console.log(`\n${name}\n${markdown}`);
     await writeSection(name, markdown);

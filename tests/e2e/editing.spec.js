@@ -157,8 +157,9 @@ test('a second locale is published by itself, and a duplicate is pointed out', a
   const { documentId } = await publish(app, video('english'));
   await page.goto(`${app.url}${LIST}/${documentId}?plugins[i18n][locale]=fr`);
   await expect(panelOf(page)).toContainText('In no feed until it is published.');
-  for (const [name, value] of Object.entries(video('english')))
+  for (const [name, value] of Object.entries(video('english'))) {
     await inputOf(page, name).fill(value);
+  }
   await expect(panelOf(page)).toContainText('This page has the same video twice.');
   await inputOf(page, 'loc').fill('/fr/pain');
   await inputOf(page, 'title').fill('Pain de seigle');
@@ -230,8 +231,9 @@ test('the media library fills the URL, type, size and dimensions', async ({
     thumbnailWidth: 160,
     thumbnailHeight: 90,
   };
-  for (const [field, value] of Object.entries(expected))
+  for (const [field, value] of Object.entries(expected)) {
     await expect(inputOf(page, field)).toHaveValue(String(value));
+  }
   await expect(panelOf(page).getByRole('img', { name: 'Thumbnail' })).toBeVisible();
 });
 
@@ -265,8 +267,9 @@ test('a pasted link fills the form, and asks before replacing what was typed', a
     uploader: 'The Bakery',
     playerLoc: 'https://player.vimeo.com/video/42?h=abc123def0',
   };
-  for (const [field, value] of Object.entries(expected))
+  for (const [field, value] of Object.entries(expected)) {
     await expect(inputOf(page, field)).toHaveValue(value);
+  }
 
   await link.fill('vimeo.com/7');
   await link.press('Enter');

@@ -52,9 +52,11 @@ async function realVideos() {
   const videos = [];
   for (const xml of [...documents, readReference('real/rss-vimeo-2024.xml')]) {
     if (xml.includes('<rss')) videos.push(...parseRssFeed(xml).items.map(fromItem));
-    else
-      for (const { url, video } of await parseSitemap(Readable.from([xml])))
+    else {
+      for (const { url, video } of await parseSitemap(Readable.from([xml]))) {
         videos.push(...video.map((tags) => fromSitemap(url, tags)));
+      }
+    }
   }
   return videos;
 }

@@ -16,8 +16,9 @@ function nodeBin(major) {
   if (process.versions.node.startsWith(`${major}.`)) return path.dirname(process.execPath);
   const prefix = path.join(os.tmpdir(), `video-sitemap-node-${major}`);
   const bin = process.env[`NODE_${major}_BIN`] ?? path.join(prefix, 'bin');
-  if (!fs.existsSync(bin))
+  if (!fs.existsSync(bin)) {
     execSync(`micromamba create -y -q -p ${prefix} -c conda-forge nodejs=${major}`);
+  }
   return bin;
 }
 
@@ -95,8 +96,9 @@ function createHost({ strapi, node, manager }) {
       }
     );
     let output = '';
-    for (const stream of [child.stdout, child.stderr])
+    for (const stream of [child.stdout, child.stderr]) {
       stream.on('data', (text) => (output += text));
+    }
     const closed = once(child, 'close');
     const url = `http://127.0.0.1:${port}`;
     const app = {

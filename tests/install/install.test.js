@@ -51,14 +51,16 @@ async function publishInBrowser(app, title) {
       (route) => route.abort()
     );
     await page.goto(`${app.url}/admin/auth/login`);
-    for (const name of ['email', 'password'])
+    for (const name of ['email', 'password']) {
       await page.locator(`[name=${name}]`).fill(ADMIN[name]);
+    }
     await page.keyboard.press('Enter');
     await page.getByRole('link', { name: 'Video feeds' }).click();
     await page.getByRole('region', { name: 'Feed URLs' }).waitFor();
     await page.goto(`${app.url}/admin/content-manager/collection-types/${UID}/create`);
-    for (const [name, value] of Object.entries(video(title)))
+    for (const [name, value] of Object.entries(video(title))) {
       await page.locator(`[name=${name}]`).fill(value);
+    }
     // Strapi's guided tour may cover the button.
     await page.getByRole('button', { name: 'Publish', exact: true }).dispatchEvent('click');
     await page.getByText('The published version is in the feeds.').waitFor();

@@ -55,8 +55,9 @@ const GUARDED_ROUTES = [
 
 async function statusesFor(user, routes) {
   const statuses = new Set();
-  for (const [method, path] of routes.map((route) => route.split(' ')))
+  for (const [method, path] of routes.map((route) => route.split(' '))) {
     statuses.add((await user(method, `/video-sitemap${path}`)).status);
+  }
   return [...statuses];
 }
 

@@ -228,8 +228,9 @@ test('at 50,000 videos each is listed once, and an edit rebuilds only its own fi
   ]);
   const changed = [];
   for (const { path, etag } of before) {
-    if ((await app.get(path, { headers: { 'if-none-match': etag } })).status !== 304)
+    if ((await app.get(path, { headers: { 'if-none-match': etag } })).status !== 304) {
       changed.push(path);
+    }
   }
   expect(changed).toEqual([own.path]);
 });

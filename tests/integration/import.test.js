@@ -201,7 +201,7 @@ test.each([
 ])('%s gives back every value that it carries, unmended', async (feed, notCarried) => {
   const given = {
     ...EVERY_FIELD,
-    description: '<p>Write &amp; or &nbsp;</p>\r\nin HTML',
+    description: '<p>Write &amp; or &nbsp;</p>\r\nin\u2028HTML',
     playerLoc: 'https://www.example.com/e?a&amp;b',
   };
   await publish(app, given);

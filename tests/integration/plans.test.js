@@ -12,8 +12,9 @@ beforeAll(async () => {
     postgres: 'vacuum analyze video_sitemap_videos',
     mysql: 'analyze table video_sitemap_videos',
   }[CLIENT];
-  if (analyse)
+  if (analyse) {
     await app.run(({ strapi }, sql) => strapi.db.connection.raw(sql).then(() => {}), analyse);
+  }
 });
 
 /** The plan of each read of the video table that `work` causes. */

@@ -217,8 +217,9 @@ test('such videos cannot be changed in the admin or over REST', async () => {
 
 test('sync repairs what no hook saw, beside editors, and a second sync changes nothing', async () => {
   const ids = [];
-  for (let n = 0; n < 12; n++)
+  for (let n = 0; n < 12; n++) {
     ids.push((await on(ARTICLE, 'create', published(article(clip(`c${n}`))))).documentId);
+  }
   await publish(app, video('by hand'));
   await app.run(
     async ({ strapi, rows }, [uid, ids]) => {

@@ -10,8 +10,9 @@ const bundle = path.join(ROOT, 'dist/admin');
 const marker = path.join(app, 'build/.built-from');
 
 const hash = createHash('sha256');
-for (const name of fs.readdirSync(bundle).sort())
+for (const name of fs.readdirSync(bundle).sort()) {
   hash.update(fs.readFileSync(path.join(bundle, name)));
+}
 const digest = hash.digest('hex');
 
 if (!fs.existsSync(marker) || fs.readFileSync(marker, 'utf8') !== digest) {

@@ -13,8 +13,9 @@ function readXml(xml) {
     // The channel's own title, link and description are not a video's.
     const name =
       open.at(-1)?.name === 'channel' && tag.name !== 'item' ? `channel/${tag.name}` : tag.name;
-    for (const { name: attribute, value } of Object.values(tag.attributes))
+    for (const { name: attribute, value } of Object.values(tag.attributes)) {
       add(`${name}@${attribute}`, value);
+    }
     open.push({ name, text: '' });
   });
   parser.on('text', (text) => open.length && (open.at(-1).text += text));

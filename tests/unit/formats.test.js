@@ -77,10 +77,12 @@ test('any accepted text reads back from both feeds as typed', () => {
         category: text,
       });
       const expected = [inXml(text).trim()];
-      for (const tag of ['title', 'description', 'uploader', 'tag'])
+      for (const tag of ['title', 'description', 'uploader', 'tag']) {
         expect(sitemap(`video:${tag}`)).toEqual(expected);
-      for (const tag of ['title', 'description', 'credit', 'category'])
+      }
+      for (const tag of ['title', 'description', 'credit', 'category']) {
         expect(mrss(`media:${tag}`)).toEqual(expected);
+      }
       expect(readXml(`<html>${mrss('description')[0]}</html>`)('html')).toEqual(expected);
     })
   );

@@ -23,8 +23,9 @@ test('every setting is optional, and a full set passes', () => {
       oembedEndpoints: { vimeo: 'http://proxy/v?player=1' },
     },
   };
-  for (const config of [{}, { siteUrl: undefined }, full])
+  for (const config of [{}, { siteUrl: undefined }, full]) {
     expect(() => validateConfig(config)).not.toThrow();
+  }
 });
 
 test.each([

@@ -8,8 +8,9 @@ export function useFill(): (fields: Unchecked) => void {
   const setField = useForm('useFill', ({ onChange }) => onChange);
   return useCallback(
     (fields) => {
-      for (const [name, value] of Object.entries(fields))
+      for (const [name, value] of Object.entries(fields)) {
         if (value !== undefined) setField(name, value);
+      }
     },
     [setField]
   );

@@ -15,8 +15,9 @@ import { Section } from './Section';
 
 function toBody({ file, ...options }: ImportChoice, dryRun: boolean): FormData {
   const body = new FormData();
-  for (const [name, value] of Object.entries({ ...options, dryRun }))
+  for (const [name, value] of Object.entries({ ...options, dryRun })) {
     body.append(name, String(value));
+  }
   if (file) body.append('files', file);
   return body;
 }

@@ -32,8 +32,9 @@ const Report = memo(function Report({
   const preview = useRead<Preview>({ path: '/preview', body: { ...ref, values: fields } }).data;
   const { valid, video, problems } = verdictOf(values, bases);
   const warnings = warningsOf(video, Date.now());
-  if (preview?.isDuplicate)
+  if (preview?.isDuplicate) {
     warnings.push({ field: video.contentLoc ? 'contentLoc' : 'playerLoc', code: 'duplicate' });
+  }
 
   return (
     <Stack gap={4} data-video-panel="state">

@@ -94,6 +94,7 @@ export async function saveVideos(strapi: Core.Strapi, saves: Save[], now: Date):
     await strapi.documents(VIDEO_UID).publish({ documentId, locale: locale ?? undefined });
   }
   if (plain.length) inserts.push(...(await publishedCopies(strapi, plain, now)));
-  for await (const data of inBatches(inserts, 100))
+  for await (const data of inBatches(inserts, 100)) {
     await strapi.db.query(VIDEO_UID).createMany({ data });
+  }
 }

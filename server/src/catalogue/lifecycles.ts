@@ -61,8 +61,9 @@ export function watchWrites(app: App, onCommitted: (touched: Touched) => void): 
   }
 
   async function rederiveAll(ids: number[] = []): Promise<void> {
-    for await (const batch of inBatches(ids, REDERIVE_BATCH))
+    for await (const batch of inBatches(ids, REDERIVE_BATCH)) {
       await report(await rederive(app, batch));
+    }
   }
 
   const hooks = {

@@ -125,8 +125,9 @@ export function enforceRules(app: App): void {
     }
 
     if (action === 'publish') await approveDrafts(app, rows);
-    else if (isRecord(params.data) || action === 'update')
+    else if (isRecord(params.data) || action === 'update') {
       params.data = approveData(app, params, action, rows);
+    }
     if (action === 'clone') {
       params.data = { ...params.data, imported: null, wasUnpublished: null, sourceEntry: null };
     }

@@ -37,8 +37,9 @@ export function rederive(app: App, ids: number[]): Promise<number[]> {
       return [Object.fromEntries(values.map(([name, value]) => [columnOf(name), value]))];
     });
     // The rows are locked, so this insert only ever updates: one statement for the whole batch.
-    if (changes.length)
+    if (changes.length) {
       await run(strapi, videoTable(strapi).insert(changes).onConflict('id').merge());
+    }
     return pages.filter((page) => page !== null);
   });
 }

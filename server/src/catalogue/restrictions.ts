@@ -35,8 +35,9 @@ export function applyRestriction(
         data,
         status: republishes ? 'published' : 'draft',
       });
-      if (changesLive && !republishes)
+      if (changesLive && !republishes) {
         await updateRows(strapi, [live], { ...data, publishedAt: new Date() });
+      }
       counts.drafts++;
       if (changesLive) counts.live++;
     }

@@ -28,8 +28,9 @@ function readHead(html: string): { noindex: boolean; canonical?: string; base?: 
   const head: ReturnType<typeof readHead> = { noindex: false };
   new Parser({
     onopentag(tag, { name = '', content = '', rel = '', href }) {
-      if (tag === 'meta' && /^(?:robots|googlebot)$/i.test(name))
+      if (tag === 'meta' && /^(?:robots|googlebot)$/i.test(name)) {
         head.noindex ||= NOINDEX.test(content);
+      }
       if (tag === 'link' && /(?:^|\s)canonical(?:\s|$)/i.test(rel)) head.canonical ??= href;
       if (tag === 'base') head.base ??= href;
     },
@@ -45,8 +46,9 @@ export const inspectPage: Inspect = (url, reply) => {
   const preferred = named && parseUrl(named, parseUrl(base, reply.url)?.href)?.href;
 
   if (isElsewhere(reply.url)) faults.push({ code: 'redirects', values: { target: reply.url } });
-  else if (preferred && isElsewhere(preferred))
+  else if (preferred && isElsewhere(preferred)) {
     faults.push({ code: 'canonical', values: { target: preferred } });
+  }
   if (noindex || headerSaysNoindex(reply.header('x-robots-tag'))) faults.push({ code: 'noindex' });
   return faults;
 };
@@ -61,8 +63,9 @@ export const inspectThumbnail: Inspect = (_, { body }) => {
   const image = readImage(body);
   // A JPEG may put its size after more metadata than was fetched.
   const isLongJpeg = body.length === IMAGE_BYTES && body.readUInt16BE() === 0xffd8;
-  if (!image)
+  if (!image) {
     return [isLongJpeg ? { code: 'unchecked', reason: 'imageSize' } : { code: 'notImage' }];
+  }
   const { width, height, wUnits } = image;
   // A drawing sized in other units can be shown at any size.
   if (wUnits !== 'px') return [];

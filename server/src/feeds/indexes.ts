@@ -25,8 +25,9 @@ export async function indexNamedFeeds(strapi: Core.Strapi, feeds: Feed[]): Promi
   try {
     const present = (await db.dialect.schemaInspector.getIndexes(TABLE)).map(({ name }) => name);
     await db.getSchemaConnection().alterTable(TABLE, (table) => {
-      for (const name of present)
+      for (const name of present) {
         if (name.startsWith(PREFIX) && !wanted.delete(name)) table.dropIndex([], name);
+      }
       for (const [name, { columns, condition }] of wanted) {
         table.index(columns, name, { predicate: db.connection.whereRaw(condition) });
       }

@@ -37,8 +37,9 @@ export function createStore({ strapi, settings }: App, background: Background): 
     maxSize: Math.max(Math.floor(maxBytes), 1),
     sizeCalculation: chargeFor,
     dispose(_, file, reason) {
-      if (reason === 'evict')
+      if (reason === 'evict') {
         background.run('Trimming the cache', () => fs.rm(file, { force: true }));
+      }
     },
   });
   const fileOf = (slot: string): string => path.join(directory, `${slot}.feed`);
@@ -63,8 +64,9 @@ export function createStore({ strapi, settings }: App, background: Background): 
       onDisk.delete(file);
       onDisk.set(file, body.gzipped.length);
     } catch (error) {
-      if (!warned)
+      if (!warned) {
         strapi.log.warn(`[${PLUGIN_ID}] Feeds are cached in memory only: ${describeError(error)}`);
+      }
       warned = true;
       await fs.rm(part, { force: true }).catch(() => undefined);
     }

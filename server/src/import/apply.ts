@@ -53,13 +53,14 @@ async function remember(
   const ids = rows.flatMap((row) =>
     row && !isDeepStrictEqual(row.imported, memory) ? row.id : []
   );
-  if (ids.length)
+  if (ids.length) {
     await run(
       strapi,
       videoTable(strapi)
         .whereIn('id', ids)
         .update({ imported: JSON.stringify(memory) })
     );
+  }
 }
 
 /** Decides on one batch and writes it, all or none. No two candidates may share a key. */
@@ -79,11 +80,13 @@ export function applyBatch(
     const changeable = new Set(user ? await user.mayChange(known) : known);
     const decisions = batch.map((candidate, at) => {
       const row = current[at];
-      if (row && !changeable.has(row))
+      if (row && !changeable.has(row)) {
         return leftAlone(candidate, 'Left alone: your role may not change this video.');
+      }
       // The file can hold a video under both its first address and its corrected one.
-      if (row && current.indexOf(row) < at)
+      if (row && current.indexOf(row) < at) {
         return leftAlone(candidate, 'Skipped: an earlier entry is the same video.');
+      }
       return decide(candidate, existing[at], options.publish, settings.bases);
     });
     if (options.dryRun) return decisions;
@@ -97,15 +100,17 @@ export function applyBatch(
       const identity = current[at]
         ? {}
         : { documentId: documentIdFor(keys[at], locale), locale, createdBy: user?.id };
-      if (values)
+      if (values) {
         saves.push({
           versions,
           publish,
           values: { ...values, ...identity, imported, updatedBy: user?.id },
         });
+      }
       // The live row keeps it too: discarding a draft must then read as an editor's change.
-      if (!publish)
+      if (!publish) {
         await remember(app, [versions.live, values ? undefined : versions.draft], imported);
+      }
     }
     await saveVideos(strapi, saves, now);
     return decisions;

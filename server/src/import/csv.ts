@@ -25,11 +25,13 @@ async function* linesOf(text: AsyncIterable<string>, delimiter: string): AsyncGe
     }>) {
       const where = `line ${line}`;
       const whole = cells.join('');
-      if (whole.includes('\ufffd'))
+      if (whole.includes('\ufffd')) {
         throw unreadableFile(`${where}: the file is not in UTF-8. Save it as "CSV UTF-8".`);
+      }
       // A stray quote is let pass within a line, but not where it has swallowed the next rows.
-      if (cells.some((cell) => /^"[^]*[\r\n]/.test(cell)) && !raw.includes('"""'))
+      if (cells.some((cell) => /^"[^]*[\r\n]/.test(cell)) && !raw.includes('"""')) {
         throw unclosedQuote(line);
+      }
       yield { cells: cells.map((cell) => cell.trim()), where };
       line += 1 + (whole.match(/\r\n?|\n/g)?.length ?? 0);
     }
@@ -54,8 +56,9 @@ function readColumns({ cells, where }: Line): (Column | undefined)[] {
 function textOf(cells: string[], columns: (Column | undefined)[]): RawVideo['text'] {
   const given: Partial<Record<Column, string>> = {};
   columns.forEach((column, at) => {
-    if (column && cells[at])
+    if (column && cells[at]) {
       given[column] = given[column] ? `${given[column]}\n${cells[at]}` : cells[at];
+    }
   });
   const { restrictionRelationship = '', platformRelationship = '', currency = '', ...text } = given;
   return {
@@ -88,11 +91,12 @@ export async function* readCsv(text: AsyncIterable<string>, start: string): Asyn
     if (!columns) {
       columns = readColumns(line);
       const unknown = filled.filter((cell) => !columnNamed(cell));
-      if (unknown.length)
+      if (unknown.length) {
         yield remark(
           where,
           `These columns are not fields, and were ignored: ${unknown.join(', ')}.`
         );
+      }
       continue;
     }
     const known = columns;
@@ -116,6 +120,7 @@ export async function* readCsv(text: AsyncIterable<string>, start: string): Asyn
     };
   }
   // Some programs drop a row's last empty cells, but they still end the line.
-  if (shortRow && !/[\r\n]$/.test(lastChunk))
+  if (shortRow && !/[\r\n]$/.test(lastChunk)) {
     throw unreadableFile(`${shortRow}: the file is cut short. Export it again.`);
+  }
 }

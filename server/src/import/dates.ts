@@ -41,8 +41,9 @@ function readDay(text: string): number[] | Unreadable {
     /^\d+$/.test(part) ? Number(part) : monthOf(part)
   );
   if (/^\d{4}$/.test(parts[0])) return [first, second, third];
-  if (/^\d\d$/.test(parts[2]))
+  if (/^\d\d$/.test(parts[2])) {
     return new Unreadable('has a year of two digits. Write it like 2030-01-31.');
+  }
   if (!/^\d{4}$/.test(parts[2])) return NOT_A_DATE;
   if (/\D/.test(parts[0]) || second > 12) return [third, first, second];
   if (/\D/.test(parts[1]) || first > 12 || first === second) return [third, second, first];
@@ -74,8 +75,9 @@ export function parseDate(typed: string): Date | Unreadable {
   const offset = sign
     ? Number(`${sign}1`) * (Number(zoneHours) * 60 + Number(zoneMinutes))
     : (ZONES.get(name.toUpperCase()) ?? NaN) * 60;
-  if (Number.isNaN(offset))
+  if (Number.isNaN(offset)) {
     return new Unreadable('has an unknown time zone. Give an offset, such as +01:00.');
+  }
 
   const parsed = DateTime.utc(
     date[0],

@@ -73,7 +73,7 @@ export function decide(
   const isBehind = !live || hasChanges || isModified(versions);
   const publish = publishing && isBehind && verdict.valid && !candidate.isHeld && !staysDown;
   const outcome = current ? (hasChanges ? 'updated' : 'unchanged') : 'created';
-  if (!publish)
+  if (!publish) {
     return {
       outcome,
       values: outcome === 'unchanged' ? undefined : values,
@@ -81,6 +81,7 @@ export function decide(
       publish,
       problems,
     };
+  }
 
   // An earlier import may have changed the draft alone, so the live version takes every field.
   const whole = live

@@ -61,8 +61,9 @@ function mendText(values: Unchecked, note: Note): void {
   if (!Array.isArray(values.tags)) return;
   const tags: unknown[] = values.tags;
   const plain = tags.map((tag) => (typeof tag === 'string' ? toPlainText(tag) : tag));
-  if (plain.some((tag, at) => tag !== tags[at]))
+  if (plain.some((tag, at) => tag !== tags[at])) {
     note('tags', 'HTML or double escaping was turned into plain text.');
+  }
   values.tags = plain;
 }
 
@@ -76,8 +77,9 @@ function mendUrls(values: Unchecked, raw: RawVideo, bases: Bases, note: Note): v
     const base = raw.relativeTo && (page ?? raw.relativeTo.url ?? bases.siteUrl);
     if (url.startsWith('//')) url = `https:${url}`;
     // "www.example.com/a" is no relative URL, whatever the standard says.
-    else if (base && !/^(?:[a-z][\w+.-]*:|[\w-]+(?:\.[\w-]+)+\/)/i.test(url))
+    else if (base && !/^(?:[a-z][\w+.-]*:|[\w-]+(?:\.[\w-]+)+\/)/i.test(url)) {
       url = parseUrl(url, base)?.href ?? url;
+    }
     if (url !== typed) note(field, `${quoted(typed)} was read as ${quoted(url)}.`);
     values[field] = url;
   }
@@ -117,13 +119,15 @@ function mendNumbers(values: Unchecked, raw: RawVideo, note: Note): void {
   }
   for (const field of ['rating', 'prices'] as const) {
     const hasComma = /^[^[]*\d,\d+(?![\d.])/.test(raw.text[field] ?? '');
-    if (values[field] !== undefined && hasComma)
+    if (values[field] !== undefined && hasComma) {
       note(field, 'A decimal comma was read as a point.');
+    }
   }
   // Feeds write 0 for a size that they do not know.
   for (const field of FIELD_NAMES) {
-    if (values[field] === 0 && (FIELDS[field].input === 'pixels' || field === 'fileSize'))
+    if (values[field] === 0 && (FIELDS[field].input === 'pixels' || field === 'fileSize')) {
       values[field] = undefined;
+    }
   }
 }
 

@@ -58,8 +58,9 @@ export function merge(
       ? hashes[field] !== present
       : !isUnset(current?.[field]) && field !== 'publicationDate';
     if (wanted !== present && isEditors) {
-      if (wanted !== hashes[field])
+      if (wanted !== hashes[field]) {
         note(field, 'An editor has changed this too. Their value was kept.');
+      }
       continue;
     }
     hashes[field] = wanted;

@@ -61,8 +61,9 @@ export function parseRule(text: string, list: 'countries' | 'platforms'): unknow
   const relationship = first?.toLowerCase();
   const inCase = (item: string): string =>
     list === 'countries' ? item.toUpperCase() : item.toLowerCase();
-  if (relationship === 'allow' || relationship === 'deny')
+  if (relationship === 'allow' || relationship === 'deny') {
     return { relationship, [list]: items.map(inCase) };
+  }
   const example = list === 'countries' ? 'CA MX' : 'web tv';
   return (
     asJson(text) ?? new Unreadable(`does not say allow or deny. Write it like "allow ${example}".`)

@@ -53,8 +53,9 @@ export async function* readUrl(
         if ('video' in found) yield { video: at(found.video) };
         else if ('problem' in found) yield { problem: at(found.problem) };
         else urls.add(parseUrl(found.link, location)?.href ?? found.link);
-        if (urls.size > MOST_DOCUMENTS)
+        if (urls.size > MOST_DOCUMENTS) {
           throw unreadableFile(`it leads to more than ${MOST_DOCUMENTS} files.`);
+        }
       }
     } catch (error) {
       if (error instanceof errors.ValidationError) error.message += ` (${url})`;

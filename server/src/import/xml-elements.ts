@@ -69,8 +69,9 @@ export async function* entriesIn(
   };
 
   parser.onerror = ({ message }) => {
-    if (!message.startsWith('Unbound namespace prefix'))
+    if (!message.startsWith('Unbound namespace prefix')) {
       fail(`the XML is not well-formed (${message.split('\n')[0]}).`);
+    }
     parser.resume();
   };
   parser.oncomment = (comment) => {
@@ -86,8 +87,9 @@ export async function* entriesIn(
       attributes: {},
       content: [],
     };
-    for (const name in attributes)
+    for (const name in attributes) {
       element.attributes[name.toLowerCase()] = attributes[name].value.trim() || undefined;
+    }
 
     if (entry) {
       entry.elements++;

@@ -62,9 +62,9 @@ export interface Client {
 const lookUpPublic: LookupFunction = (host, options, done) =>
   dns.lookup(host, { ...options, all: true }, (error, found) => {
     if (error) done(error, []);
-    else if (!found.every(({ address }) => isPublicAddress(address)))
+    else if (!found.every(({ address }) => isPublicAddress(address))) {
       done(new FetchError('notPublic'), []);
-    else if (options.all) done(null, found);
+    } else if (options.all) done(null, found);
     else done(null, found[0].address, found[0].family);
   });
 
@@ -76,8 +76,9 @@ export function createClient({ allowedHosts, timeoutMs }: Settings['outbound']):
   function dispatcherFor(url: URL | undefined): Agent {
     if (!url || !/^https?:$/.test(url.protocol)) throw new FetchError('notPublic');
     const port = url.port || (url.protocol === 'https:' ? 443 : 80);
-    if ([url.hostname, `${url.hostname}:${port}`].some((host) => allowedHosts.includes(host)))
+    if ([url.hostname, `${url.hostname}:${port}`].some((host) => allowedHosts.includes(host))) {
       return trusting;
+    }
     // An address is never looked up, so it is checked here.
     const address = withoutBrackets(url.hostname);
     if (isIP(address) && !isPublicAddress(address)) throw new FetchError('notPublic');

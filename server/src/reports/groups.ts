@@ -79,8 +79,9 @@ async function draftsFrom(strapi: Core.Strapi, offset: number, limit: number): P
   let toSkip = offset;
   for await (const { query } of draftSteps(strapi)) {
     const count = await countOf(strapi, query.clone());
-    if (count > toSkip)
+    if (count > toSkip) {
       found.push(...(await query.orderBy(['document_id', 'locale']).offset(toSkip).limit(limit)));
+    }
     if (found.length >= limit) break;
     toSkip = Math.max(toSkip - count, 0);
   }

@@ -12,10 +12,12 @@ export async function checkSources({ strapi, settings: { sources } }: App): Prom
       throw new Error(`Error regarding ${PLUGIN_ID} config: sources[${at}].${why}`);
     };
     const { uid } = source;
-    if (!Object.hasOwn(strapi.contentTypes, uid) || uid === VIDEO_UID)
+    if (!Object.hasOwn(strapi.contentTypes, uid) || uid === VIDEO_UID) {
       refuse(`uid: ${uid} is not another content type`);
-    if (sources.findIndex((other) => other.uid === uid) < at)
+    }
+    if (sources.findIndex((other) => other.uid === uid) < at) {
       refuse(`uid: ${uid} is a source twice`);
+    }
     await findPublished(strapi, source, ['']).catch((error) =>
       refuse(`populate: ${describeError(error)}`)
     );

@@ -33,8 +33,9 @@ const ANY_BASES = { siteUrl: 'https://any.example', mediaUrl: 'https://any.examp
 
 async function callMapping({ strapi }: App, source: Source, entry: Entry): Promise<Unchecked[]> {
   const videos: unknown = await source.toVideos(entry);
-  if (!Array.isArray(videos) || !videos.every(isRecord))
+  if (!Array.isArray(videos) || !videos.every(isRecord)) {
     throw new Error('toVideos must return an array of videos.');
+  }
   const unknown = videos.flatMap(Object.keys).find((name) => !isField(name));
   if (unknown) throw new Error(`toVideos returned "${unknown}", which is not a field of a video.`);
   const richTexts = richTextsIn(strapi, source.uid, entry);
@@ -74,11 +75,11 @@ export async function mapEntry(app: App, source: Source, entry: Entry): Promise<
       const id = toDocumentId(
         `${mapped.sourceEntry} ${mediaOf(checkVideo(fields, ANY_BASES).video)}`
       );
-      if (!valid || storable.problems.length)
+      if (!valid || storable.problems.length) {
         report(fields.title, valid ? storable.problems : problems);
-      else if (mapped.videos.has(id))
+      } else if (mapped.videos.has(id)) {
         report(fields.title, [{ field: 'contentLoc', code: 'repeated' }]);
-      else mapped.videos.set(id, { video, values: { ...NO_VALUES, ...storable.values } });
+      } else mapped.videos.set(id, { video, values: { ...NO_VALUES, ...storable.values } });
     }
   } catch (error) {
     mapped.videos.clear();

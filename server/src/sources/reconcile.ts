@@ -90,8 +90,9 @@ export async function reconcile(app: App, uid: string, documentIds: string[]): P
   const videos = strapi.db.query(VIDEO_UID);
   if (stale.length) await videos.deleteMany({ where: { id: stale.map(({ id }) => id) } });
   // MySQL's snapshot may be older than the lock, and miss what a sync has just added.
-  if (!mapped.length && isMysql(strapi))
+  if (!mapped.length && isMysql(strapi)) {
     await videos.deleteMany({ where: { sourceEntry: subjects } });
+  }
   await saveVideos(strapi, saves, new Date());
 
   const findings = mapped.flatMap(({ sourceEntry, problems }) =>

@@ -26,8 +26,9 @@ export function richTextsIn(strapi: Core.Strapi, uid: string, entry: unknown): s
   const model = strapi.getModel(String(entry.__component ?? entry.__type ?? uid) as UID.Schema);
   return Object.entries(model?.attributes ?? {}).flatMap(([name, attribute]) => {
     const value = entry[name];
-    if (attribute.type === 'richtext')
+    if (attribute.type === 'richtext') {
       return typeof value === 'string' && value.trim() ? value.trim() : [];
+    }
     const inner =
       'component' in attribute
         ? attribute.component

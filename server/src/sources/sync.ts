@@ -66,13 +66,16 @@ export async function syncSources(
   }
 
   // What should come down goes first.
-  for await (const batch of distinctValues(() => videoTable(strapi), 'source_entry'))
+  for await (const batch of distinctValues(() => videoTable(strapi), 'source_entry')) {
     await syncOrphans(batch);
-  for await (const batch of distinctValues(() => findingTable(strapi), 'subject'))
+  }
+  for await (const batch of distinctValues(() => findingTable(strapi), 'subject')) {
     await syncOrphans(batch);
+  }
   for (const uid of uids) {
-    for await (const batch of distinctValues(() => published(uid), 'document_id'))
+    for await (const batch of distinctValues(() => published(uid), 'document_id')) {
       await sync(uid, batch);
+    }
   }
   return result;
 }
