@@ -1,8 +1,9 @@
-const { execFileSync } = require('node:child_process');
+const { execFile } = require('node:child_process');
 const fs = require('node:fs');
 const net = require('node:net');
 const path = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
+const { promisify } = require('node:util');
 
 const { CLIENT } = require('../support/database');
 const { QUIET, ROOT } = require('../support/environment');
@@ -215,23 +216,22 @@ test('strapi export and import bring back the same feeds', async () => {
     );
   const exported = await texts(source);
   const strapi = (...command) =>
-    execFileSync(
+    promisify(execFile)(
       process.execPath,
       [path.join(ROOT, 'node_modules/@strapi/strapi/bin/strapi.js'), ...command],
       {
         cwd: project.directory,
         env: { ...process.env, ...project.env, ...QUIET, NODE_ENV: 'production' },
-        stdio: 'pipe',
       }
     );
   await settledBuilds(source);
-  strapi('export', '--no-encrypt', '--file', 'backup');
+  await strapi('export', '--no-encrypt', '--file', 'backup');
 
   await act(source, 'delete', { documentId });
   await publish(source, video('b'));
   expect(await listedTitles(source)).toEqual(['b']);
   await settledBuilds(source);
-  strapi('import', '--force', '--file', 'backup.tar.gz');
+  await strapi('import', '--force', '--file', 'backup.tar.gz');
   expect(await texts(source)).toEqual(exported);
 });
 

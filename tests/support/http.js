@@ -31,7 +31,12 @@ function request(url, { method = 'GET', headers = {}, json, token } = {}) {
         });
       });
     });
-    outgoing.on('error', reject).end(json && JSON.stringify(json));
+    outgoing.on('error', (error) => {
+      // The server closed an idle connection just as it was used again.
+      if (!outgoing.reusedSocket || error.code !== 'ECONNRESET') return reject(error);
+      resolve(request(url, { method, headers, json, token }));
+    });
+    outgoing.end(json && JSON.stringify(json));
   });
 }
 
