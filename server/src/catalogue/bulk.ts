@@ -1,6 +1,7 @@
 import type { Core, Struct } from '@strapi/strapi';
 
 import { inBatches } from '../batches';
+import { combine } from '../combine';
 import { VIDEO_UID } from '../video/fields';
 import { toTime } from '../video/values';
 import type { Row } from './columns';
@@ -10,6 +11,9 @@ import type { Versions } from './table';
  * Writes videos as the Document Service would store them, some fifty times as fast. Callers have
  * applied the rules and hold a transaction. Database lifecycles fire; document middlewares do not.
  */
+
+/** Few enough that a batch's objects die young, and so never grow the heap. */
+export const SAVE_BATCH = 50;
 
 export type Values = Partial<Row> & { createdBy?: number; updatedBy?: number };
 
@@ -76,11 +80,11 @@ export async function saveVideos(strapi: Core.Strapi, saves: Save[], now: Date):
   for await (const batch of inBatches(saves, 10)) {
     for (const { versions, values, publish } of batch) {
       const { draft, live } = versions;
-      const data = { ...values, updatedAt: now };
+      const data = combine(values, { updatedAt: now });
       if (draft) await updateRows(strapi, [draft], data);
       else inserts.push({ createdAt: now, ...live, ...data, id: undefined, publishedAt: null });
       if (!publish) continue;
-      if (live) await updateRows(strapi, [live], { ...data, publishedAt: now });
+      if (live) await updateRows(strapi, [live], combine(data, { publishedAt: now }));
       else if (draft) unpublished.push(draft);
       else inserts.push({ createdAt: now, ...data, publishedAt: now });
     }

@@ -1,4 +1,5 @@
 import { inBatches } from '../batches';
+import { combine } from '../combine';
 import type { App } from '../settings';
 import { VIDEO_UID } from '../video/fields';
 import type { Row } from './columns';
@@ -30,8 +31,8 @@ export function watchWrites(app: App, onCommitted: (touched: Touched) => void): 
       // As Strapi would: a row that says nothing is published.
       publishedAt: data.publishedAt === undefined ? new Date() : data.publishedAt,
     };
-    const row = { ...data, ...identity };
-    return { ...row, ...derive(row, settings.bases), stamp: newStamp() };
+    const row = combine(data, identity, { stamp: newStamp() });
+    return Object.assign(row, derive(row, settings.bases));
   }
 
   async function report(touched: Touched = []): Promise<void> {

@@ -5,6 +5,7 @@ import { lockRows, saveVideos, type Save } from '../catalogue/bulk';
 import type { ImportMemory, Row } from '../catalogue/columns';
 import { hashOfKey, keyOf } from '../catalogue/derive';
 import { run, toDocumentId, versionsOf, videoTable, type Versions } from '../catalogue/table';
+import { combine } from '../combine';
 import { exclusively } from '../jobs/state';
 import type { App } from '../settings';
 import { VIDEO_UID } from '../video/fields';
@@ -96,7 +97,7 @@ export function applyBatch(
     for (const [at, { values, memory, publish }] of decisions.entries()) {
       if (!memory) continue;
       const versions = existing[at];
-      const imported = values ? { ...memory, updatedAt: now.getTime() } : memory;
+      const imported = values ? combine(memory, { updatedAt: now.getTime() }) : memory;
       const identity = current[at]
         ? {}
         : { documentId: documentIdFor(keys[at], locale), locale, createdBy: user?.id };
@@ -104,7 +105,7 @@ export function applyBatch(
         saves.push({
           versions,
           publish,
-          values: { ...values, ...identity, imported, updatedBy: user?.id },
+          values: combine(values, identity, { imported, updatedBy: user?.id }),
         });
       }
       // The live row keeps it too: discarding a draft must then read as an editor's change.

@@ -2,6 +2,7 @@ import { pipeline } from 'node:stream';
 
 import { CsvError, parse } from 'csv-parse';
 
+import { combine } from '../combine';
 import { columnNamed, CSV_OPTIONS, findHeader, type Column } from './csv-header';
 import { unreadableFile, type Found, type RawVideo } from './types';
 
@@ -61,12 +62,11 @@ function textOf(cells: string[], columns: (Column | undefined)[]): RawVideo['tex
     }
   });
   const { restrictionRelationship = '', platformRelationship = '', currency = '', ...text } = given;
-  return {
-    ...text,
+  return combine(text, {
     restriction: text.restriction && `${restrictionRelationship} ${text.restriction}`,
     platform: text.platform && `${platformRelationship} ${text.platform}`,
     prices: text.prices && `${text.prices} ${currency}`,
-  };
+  });
 }
 
 const remark = (where: string, message: string): Found => ({

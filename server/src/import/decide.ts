@@ -1,6 +1,7 @@
 import { isModified } from '../catalogue/bulk';
 import type { ImportMemory } from '../catalogue/columns';
 import type { Versions } from '../catalogue/table';
+import { combine } from '../combine';
 import type { ImportProblem } from '../public-types';
 import { FIELD_NAMES } from '../video/fields';
 import { messageOf } from '../video/messages';
@@ -55,7 +56,7 @@ export function decide(
     return { ...leftAlone(candidate, differs || publishing ? message : undefined), memory: before };
   }
 
-  const merged = { ...current, ...values };
+  const merged = combine(current ?? {}, values);
   const verdict = checkVideo(merged, bases);
   const note = (field: Field | null, message: string): number =>
     problems.push({ where: candidate.where, field, message });
@@ -88,5 +89,5 @@ export function decide(
     ? Object.fromEntries(FIELD_NAMES.map((field) => [field, merged[field]]))
     : values;
   const publicationDate = dueDate(verdict.video, live?.publicationDate) ?? merged.publicationDate;
-  return { outcome, values: { ...whole, publicationDate }, memory, publish, problems };
+  return { outcome, values: combine(whole, { publicationDate }), memory, publish, problems };
 }

@@ -1,22 +1,19 @@
-import { createWriteStream } from 'node:fs';
 import fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
-import { pipeline } from 'node:stream/promises';
 
 import { errors } from '@strapi/utils';
 
 import { inBatches } from '../batches';
+import { SAVE_BATCH } from '../catalogue/bulk';
 import { defaultLocale } from '../catalogue/table';
 import type { Progress } from '../jobs/jobs';
 import type { ImportCounts, ImportOptions, ImportProblem } from '../public-types';
 import type { Runtime } from '../runtime';
 import { applyBatch, type ApplyOptions } from './apply';
 import { readFile } from './file';
-import { createSpooler, readSpool, toLine } from './spool';
+import { createSpool, createSpooler } from './spool';
 import { readUrl } from './url';
-
-const BATCH = 100;
 
 export interface ImportRequest extends ImportOptions, Pick<ApplyOptions, 'user'> {
   from: { file: string } | { url: string };
@@ -41,29 +38,30 @@ export async function runImport(
   const options = { locale: await resolveLocale(runtime, request.locale), publish, dryRun, user };
   const counts = { found: 0, created: 0, updated: 0, unchanged: 0, published: 0 };
   const folder = await fs.mkdtemp(path.join(os.tmpdir(), 'video-import-'));
-  const spool = path.join(folder, 'spool');
+  const spool = createSpool(folder);
 
-  async function* toLines(): AsyncGenerator<string> {
+  async function fillSpool(): Promise<void> {
     const toSpooled = createSpooler(runtime.settings.bases);
     const all =
       'url' in from
         ? readUrl(runtime.client, from.url, folder, signal)
         : readFile(from.file, path.join(folder, 'unpacked'));
-    for await (const batch of inBatches(all, BATCH)) {
+    for await (const batch of inBatches(all, SAVE_BATCH)) {
+      signal.throwIfAborted();
       counts.found += batch.filter((found) => 'video' in found).length;
       report(0, 0, counts);
-      yield batch.map((found) => toLine(toSpooled(found))).join('');
+      await spool.add(batch.map(toSpooled));
     }
   }
 
   try {
-    await pipeline(toLines, createWriteStream(spool), { signal });
+    await fillSpool();
     if (!counts.found) {
       await request.onProblems([
         { where: 'file', field: null, message: 'No video was found in it.' },
       ]);
     }
-    for await (const batch of inBatches(readSpool(spool), BATCH)) {
+    for await (const batch of spool.read()) {
       signal.throwIfAborted();
       const candidates = batch.flatMap((item) => ('candidate' in item ? item.candidate : []));
       const decisions = await applyBatch(runtime, candidates, options);

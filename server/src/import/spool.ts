@@ -1,5 +1,5 @@
-import { createReadStream } from 'node:fs';
-import { createInterface } from 'node:readline';
+import fs from 'node:fs/promises';
+import path from 'node:path';
 
 import { keyOf } from '../catalogue/derive';
 import { hashToText } from '../hash';
@@ -8,7 +8,7 @@ import type { Bases } from '../video/types';
 import { toCandidate } from './mend';
 import { unreadableFile, type Candidate, type Found } from './types';
 
-/** One line of the spool. A repeat is counted, but only its problem is kept. */
+/** A repeat is counted, but only its problem is kept. */
 type Spooled = { candidate: Candidate } | { problem: ImportProblem; isRepeat?: boolean };
 
 export function createSpooler(bases: Bases): (found: Found) => Spooled {
@@ -33,15 +33,17 @@ export function createSpooler(bases: Bases): (found: Found) => Spooled {
   };
 }
 
-export async function* readSpool(file: string): AsyncGenerator<Spooled> {
-  const input = createReadStream(file);
-  try {
-    for await (const line of createInterface({ input })) yield JSON.parse(line);
-  } finally {
-    input.destroy();
-  }
+/** Keeps batches in `folder`, a file each, so that only one is ever in memory. */
+export function createSpool(folder: string): {
+  add(batch: Spooled[]): Promise<void>;
+  read(): AsyncGenerator<Spooled[]>;
+} {
+  let count = 0;
+  const fileOf = (batch: number): string => path.join(folder, `${batch}.json`);
+  return {
+    add: (batch) => fs.writeFile(fileOf(count++), JSON.stringify(batch)),
+    async *read() {
+      for (let at = 0; at < count; at++) yield JSON.parse(await fs.readFile(fileOf(at), 'utf8'));
+    },
+  };
 }
-
-// Newer versions of readline also break lines at these two, which JSON leaves as they are.
-export const toLine = (item: Spooled): string =>
-  `${JSON.stringify(item).replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029')}\n`;

@@ -1,3 +1,4 @@
+import { combine } from '../combine';
 import { parseUrl } from '../video/urls';
 import { videoOfItem } from './feed-item';
 import { videosOfUrl } from './sitemap';
@@ -27,7 +28,9 @@ export async function* readXml(
   for await (const { root, element, isOwn } of entriesIn(text, checkRoot)) {
     const { name, attributes, line } = element;
     const url = parseUrl(root.attributes['xml:base'] ?? '', location)?.href ?? site;
-    const found = (video: RawVideo): Found => ({ video: { ...video, isOwn, relativeTo: { url } } });
+    const found = (video: RawVideo): Found => ({
+      video: combine(video, { isOwn, relativeTo: { url } }),
+    });
 
     if (name === 'url') {
       yield* videosOfUrl(element).map(found);

@@ -1,6 +1,7 @@
 import type { SourceProblem } from '../api';
 import { describeError } from '../background';
 import { toDocumentId } from '../catalogue/table';
+import { combine } from '../combine';
 import type { Source } from '../public-types';
 import type { App } from '../settings';
 import { FIELD_NAMES, isField } from '../video/fields';
@@ -79,7 +80,7 @@ export async function mapEntry(app: App, source: Source, entry: Entry): Promise<
         report(fields.title, valid ? storable.problems : problems);
       } else if (mapped.videos.has(id)) {
         report(fields.title, [{ field: 'contentLoc', code: 'repeated' }]);
-      } else mapped.videos.set(id, { video, values: { ...NO_VALUES, ...storable.values } });
+      } else mapped.videos.set(id, { video, values: combine(NO_VALUES, storable.values) });
     }
   } catch (error) {
     mapped.videos.clear();

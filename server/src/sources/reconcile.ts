@@ -4,6 +4,7 @@ import { groupBy } from '../batches';
 import { lockRows, saveVideos, type Save } from '../catalogue/bulk';
 import type { Row } from '../catalogue/columns';
 import { defaultLocale, guidOf, isMysql, versionsOf } from '../catalogue/table';
+import { combine } from '../combine';
 import { addFindings, clearSubjects } from '../jobs/findings';
 import type { Source, SyncResult } from '../public-types';
 import type { App } from '../settings';
@@ -54,17 +55,11 @@ function plan(mapped: Mapped[], rows: Row[], bases: Bases): { saves: Save[]; sta
       const versions = versionsOf(byVideo.get(guidOf({ documentId, locale })));
       const { draft, live } = versions;
       const earlier = (live ?? draft)?.publicationDate ?? entry.publishedAt;
-      const values = {
-        ...given,
-        publicationDate: dueDate(video, earlier) ?? given.publicationDate,
-      };
+      const publicationDate = dueDate(video, earlier) ?? given.publicationDate;
+      const values = combine(given, { publicationDate, documentId, locale, sourceEntry });
       kept.add(draft).add(live);
       if (differs(live, values, bases) || differs(draft, values, bases)) {
-        saves.push({
-          versions,
-          values: { ...values, documentId, locale, sourceEntry },
-          publish: true,
-        });
+        saves.push({ versions, values, publish: true });
       }
     }
     // While something is broken, drafts stay, so that a mended video gets its date back.

@@ -1,6 +1,7 @@
 import type { Knex } from 'knex';
 
 import { breathe, groupBy } from '../batches';
+import { SAVE_BATCH } from '../catalogue/bulk';
 import { atomically, lockDocuments, tableOf, videoTable } from '../catalogue/table';
 import { findingTable } from '../jobs/findings';
 import type { Progress } from '../jobs/jobs';
@@ -8,8 +9,6 @@ import type { SyncResult } from '../public-types';
 import type { App } from '../settings';
 import { fromSourceEntry } from './entry-ref';
 import { reconcile } from './reconcile';
-
-const BATCH = 100;
 
 async function* distinctValues(
   table: () => Knex.QueryBuilder,
@@ -20,7 +19,7 @@ async function* distinctValues(
       .distinct()
       .where(column, '>', after)
       .orderBy(column)
-      .limit(BATCH)
+      .limit(SAVE_BATCH)
       .pluck(column);
     if (!values.length) return;
     after = values[values.length - 1];
