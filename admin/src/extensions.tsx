@@ -10,6 +10,7 @@ import { lazy, Suspense } from 'react';
 
 import type { RestrictionRequest } from '../../server/src/api';
 import { PLUGIN_ID, VIDEO_UID } from '../../server/src/video/fields';
+import { useSource } from './fields/useSource';
 import { message, useText } from './text';
 
 /* The Content Manager calls these for every type, so what they show is loaded only for videos. */
@@ -19,9 +20,10 @@ const StatePanel = lazy(() => import('./panels/StatePanel'));
 const StateCell = lazy(() => import('./list/StateCell'));
 const BulkRestriction = lazy(() => import('./list/BulkRestriction'));
 
-const FillFromLink: PanelComponent = ({ model, document, activeTab }) => {
+const FillFromLink: PanelComponent = ({ model, activeTab }) => {
   const t = useText();
-  if (model !== VIDEO_UID || document?.sourceEntry || activeTab === 'published') return null;
+  const source = useSource(model === VIDEO_UID);
+  if (model !== VIDEO_UID || source || activeTab === 'published') return null;
   return {
     title: t('link.title'),
     content: (

@@ -11,8 +11,14 @@ interface Request {
   body?: object;
 }
 
-// The Content Manager's own tag: its writes refresh our reads, and ours refresh its list.
-const VIDEOS = { type: 'Document', id: `${VIDEO_UID}_LIST` } as const;
+interface ReadRequest extends Request {
+  isStable?: boolean;
+  /** Unpublishing a video refreshes only what is about that video. */
+  about?: string;
+}
+
+// The Content Manager's own tags: its writes refresh our reads, and ours refresh its views.
+const tagOf = (id: string) => ({ type: 'Document', id: `${VIDEO_UID}_${id}` }) as const;
 
 const toQuery = ({ path, params, body }: Request) => ({
   url: `/${PLUGIN_ID}${path}`,
@@ -25,15 +31,20 @@ const unwrap = ({ data }: { data?: unknown }): unknown => data ?? null;
 
 const api = adminApi.enhanceEndpoints({ addTagTypes: ['Document'] }).injectEndpoints({
   endpoints: (build) => ({
-    videoSitemapRead: build.query<unknown, Request & { isStable?: boolean }>({
+    videoSitemapRead: build.query<unknown, ReadRequest>({
       query: toQuery,
       transformResponse: unwrap,
-      providesTags: (_, __, { isStable }) => (isStable ? [] : [VIDEOS]),
+      providesTags: (_, __, { isStable, about }) =>
+        isStable ? [] : ['LIST', ...(about ? [about] : [])].map(tagOf),
     }),
     videoSitemapSend: build.mutation<unknown, Request & { changesVideos?: boolean }>({
       query: toQuery,
       transformResponse: unwrap,
       invalidatesTags: (_, __, { changesVideos }) => (changesVideos ? ['Document'] : []),
+    }),
+    videoSitemapRefresh: build.mutation<null, undefined>({
+      queryFn: () => ({ data: null }),
+      invalidatesTags: ['Document'],
     }),
   }),
 });
@@ -48,7 +59,7 @@ export interface Read<Data> {
 }
 
 /** Reads nothing while `request` is false. A stable answer is kept; others follow writes to videos. */
-export const useRead = <Data>(request: (Request & { isStable?: boolean }) | false): Read<Data> =>
+export const useRead = <Data>(request: ReadRequest | false): Read<Data> =>
   api.useVideoSitemapReadQuery(request || { path: '' }, {
     skip: !request,
     refetchOnMountOrArgChange: request && !request.isStable,
@@ -70,6 +81,12 @@ export function useSend<Data>(): [Send<Data>, boolean] {
     [trigger, toggleNotification]
   );
   return [send, isLoading];
+}
+
+/** Drops all that the admin panel remembers of videos. */
+export function useRefresh(): () => void {
+  const [refresh] = api.useVideoSitemapRefreshMutation();
+  return () => void refresh(undefined);
 }
 
 export const useMay = (action: Action): boolean =>

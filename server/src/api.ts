@@ -29,6 +29,8 @@ export type Listing =
 export interface ListedVideo extends VideoRef {
   title: string | null;
   listing: Listing;
+  /** What to mend in a video that has no published version. */
+  draftProblems: Problem[];
 }
 
 export interface Preview {
@@ -36,6 +38,7 @@ export interface Preview {
   listing: Listing;
   /** The rest is of the values that were sent. */
   isDuplicate: boolean;
+  unread: Problem[];
   output?: { sitemap: string; mrss: string; jsonLd: string };
 }
 

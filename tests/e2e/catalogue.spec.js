@@ -1,6 +1,7 @@
 const fs = require('node:fs');
 
 const { fetchXml, listedTitles } = require('../support/feeds');
+const { toCsv } = require('../support/import');
 const { UID } = require('../support/strapi');
 const { act, publish, seed, video } = require('../support/videos');
 const { FEEDS_PAGE, LIST, expect, inputOf, panelOf, review, signIn, test } = require('./fixtures');
@@ -23,8 +24,10 @@ test('the bulk action restricts live videos without publishing pending changes',
   await review(page, 'list');
   await page.getByRole('button', { name: 'Set countries' }).click();
   const dialog = page.getByRole('dialog');
-  await dialog.getByRole('radio', { name: 'Only in' }).click();
-  await expect(dialog.getByRole('button', { name: 'Apply' })).toBeDisabled();
+  for (const name of ['Everywhere except', 'Only in']) {
+    await dialog.getByRole('radio', { name }).click();
+    await expect(dialog.getByRole('button', { name: 'Apply' })).toBeDisabled();
+  }
   await dialog.getByRole('textbox').pressSequentially('germ\n');
   await expect(dialog).toContainText('keep their present rule in the feeds');
   await dialog.getByRole('checkbox', { name: /live versions of the 2 published/ }).click();
@@ -39,6 +42,7 @@ test('the bulk action restricts live videos without publishing pending changes',
   expect(await listedTitles(app)).toEqual(['clean', 'edited']);
   await expect(page.getByRole('row', { name: /clean/ })).toContainText('Published');
   await expect(page.getByRole('row', { name: /pending title/ })).toContainText('Modified');
+  await expect(page.getByRole('button', { name: 'Set countries' })).toHaveCount(0);
 });
 
 test('the feeds page guides a first visit, then counts, explains and regenerates', async ({
@@ -151,6 +155,38 @@ test('the filled-in template is previewed, then imported with a report', async (
     .setInputFiles({ name: 'cut.xml', mimeType: 'text/xml', buffer: Buffer.from('<urlset><url>') });
   await page.getByRole('button', { name: 'Preview' }).click();
   await expect(page.getByText(/the file is cut short/)).toBeVisible();
+});
+
+test('an imported draft shows at once, and says which value could not be read', async ({
+  editor: page,
+  app,
+}) => {
+  await page.goto(app.url + LIST);
+  await expect(page.getByText('No content found')).toBeVisible();
+  await page.getByRole('link', { name: 'Video feeds' }).click();
+  await page.getByRole('tab', { name: 'Import' }).click();
+  const buffer = Buffer.from(toCsv([video('Embargoed', { publicationDate: '01/02/2030' })]));
+  await page
+    .getByLabel('File to import')
+    .setInputFiles({ name: 'videos.csv', mimeType: 'text/csv', buffer });
+  await page.getByRole('button', { name: 'Preview' }).click();
+  await page.getByRole('tab', { name: 'Overview' }).click();
+  await expect(page.getByRole('button', { name: 'Preview' })).toBeHidden();
+  await page.getByRole('tab', { name: 'Import' }).click();
+  await page.getByRole('button', { name: 'Import', exact: true }).click();
+  await expect(region(page, 'Import report')).toBeVisible();
+
+  const unread = 'Publication date: An import gave a value that could not be read.';
+  await page.getByRole('tab', { name: 'Overview' }).click();
+  await page.getByRole('button', { name: '1 Drafts' }).click();
+  await expect(region(page, 'Drafts')).toContainText(unread);
+  while (!page.url().includes(LIST)) await page.goBack();
+  await page.getByRole('gridcell', { name: 'Embargoed', exact: true }).click();
+  await expect(panelOf(page)).toContainText(unread);
+  await expect(panelOf(page)).not.toContainText('Ready to publish.');
+  await review(page, 'unread');
+  await inputOf(page, 'publicationDate').pressSequentially('01/02/2030\n');
+  await expect(panelOf(page)).toContainText('Ready to publish.');
 });
 
 test('checks run for one video and for all, and the results survive a reload', async ({

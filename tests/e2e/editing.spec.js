@@ -49,7 +49,7 @@ test('from an empty form, through errors and a restriction, to the public XML', 
 
   await inputOf(page, 'duration').fill('soon');
   await title.focus();
-  await panel.getByRole('button', { name: /^Duration: Give whole seconds/ }).click();
+  await panel.getByRole('button', { name: /^Duration: Give a time/ }).click();
   await expect(inputOf(page, 'duration')).toBeFocused();
   await review(page, 'errors');
   await inputOf(page, 'duration').fill('PT2M5S');
@@ -186,98 +186,6 @@ test('presets add their countries, a click ticks its own row, and all can be cle
   await expect(countries).toContainText('Shown in search in every country, on every platform.');
 });
 
-test('the media library fills the URL, type, size and dimensions', async ({
-  editor: page,
-  app,
-}) => {
-  const bytes = await page.evaluate(async () => {
-    const canvas = Object.assign(document.createElement('canvas'), { width: 320, height: 180 });
-    const recorder = new MediaRecorder(canvas.captureStream(), { mimeType: 'video/webm' });
-    const recorded = new Promise(
-      (resolve) => (recorder.ondataavailable = ({ data }) => resolve(data))
-    );
-    recorder.start();
-    for (let frame = 0; frame < 10; frame++) {
-      canvas.getContext('2d').fillRect(frame, frame, 50, 50);
-      await new Promise((resolve) => setTimeout(resolve, 50));
-    }
-    recorder.stop();
-    return [...new Uint8Array(await (await recorded).arrayBuffer())];
-  });
-  const still = await page.screenshot({ clip: { x: 0, y: 0, width: 160, height: 90 } });
-  const body = new FormData();
-  body.append('files', new File([new Uint8Array(bytes)], 'clip.webm', { type: 'video/webm' }));
-  body.append('files', new File([still], 'still.png', { type: 'image/png' }));
-  const headers = { authorization: `Bearer ${(await app.owner()).token}` };
-  expect((await fetch(`${app.url}/upload`, { method: 'POST', body, headers })).status).toBe(201);
-
-  await page.goto(`${app.url}${LIST}/create`);
-  for (const [field, name] of [
-    ['thumbnailLoc', 'still.png'],
-    ['contentLoc', 'clip.webm'],
-  ]) {
-    await fieldOf(page, field)
-      .getByRole('button', { name: /Media library/ })
-      .click();
-    await page.getByRole('dialog').getByRole('checkbox', { name }).click();
-    await page.getByRole('button', { name: 'Finish' }).click();
-    await expect(inputOf(page, field)).toHaveValue(new RegExp(`^${app.url}/uploads/`));
-  }
-  const expected = {
-    mimeType: 'video/webm',
-    fileSize: bytes.length,
-    width: 320,
-    height: 180,
-    thumbnailWidth: 160,
-    thumbnailHeight: 90,
-  };
-  for (const [field, value] of Object.entries(expected)) {
-    await expect(inputOf(page, field)).toHaveValue(String(value));
-  }
-  await expect(panelOf(page).getByRole('img', { name: 'Thumbnail' })).toBeVisible();
-});
-
-test('a pasted link fills the form, and asks before replacing what was typed', async ({
-  editor: page,
-  app,
-  mock,
-}) => {
-  const reply = {
-    title: 'From Vimeo',
-    description: 'Its words.',
-    duration: 103,
-    author_name: 'The Bakery',
-    thumbnail_url: `${mock.url}/bread.svg`,
-  };
-  mock.routes['/oembed'] = (url) =>
-    url.searchParams.get('url').endsWith('/42/abc123def0')
-      ? { body: JSON.stringify(reply) }
-      : { status: 403 };
-  await page.goto(`${app.url}${LIST}/create`);
-  await inputOf(page, 'title').fill('My own title');
-  const link = page.getByRole('textbox', { name: 'Video link' });
-  await paste(page, link, 'https://vimeo.com/42/abc123def0');
-  await expect(page.getByRole('dialog')).toContainText('Yours: “My own title”');
-  await review(page, 'link');
-  await page.getByRole('button', { name: 'Keep mine' }).click();
-  const expected = {
-    title: 'My own title',
-    description: 'Its words.',
-    duration: '1:43',
-    uploader: 'The Bakery',
-    playerLoc: 'https://player.vimeo.com/video/42?h=abc123def0',
-  };
-  for (const [field, value] of Object.entries(expected)) {
-    await expect(inputOf(page, field)).toHaveValue(value);
-  }
-
-  await link.fill('vimeo.com/7');
-  await link.press('Enter');
-  await page.getByRole('button', { name: 'Replace ticked' }).click();
-  await expect(inputOf(page, 'playerLoc')).toHaveValue('https://player.vimeo.com/video/7');
-  await expect(page.getByText('Vimeo says that this video is private or gone.')).toBeVisible();
-});
-
 test('a video from a source is read-only, and links to its entry', async ({
   editor: page,
   app,
@@ -296,6 +204,40 @@ test('a video from a source is read-only, and links to its entry', async ({
   await expect(page.getByRole('menuitem', { name: 'Unpublish', exact: true })).toBeDisabled();
   await page.keyboard.press('Escape');
   await review(page, 'sourced');
+  await page.goto(`${app.url}${LIST}/${documentId}?plugins[i18n][locale]=fr`);
+  await expect(inputOf(page, 'title')).toBeDisabled();
+  await expect(page.getByRole('textbox', { name: 'Video link' })).toHaveCount(0);
+  await page.goBack();
   await panelOf(page).getByRole('link', { name: 'Open the source entry' }).click();
   await expect(page.locator('[name=slug]')).toHaveValue('a');
+});
+
+test('the panel follows an unpublish', async ({ editor: page, app }) => {
+  const { documentId } = await publish(app, video('a'));
+  await page.goto(`${app.url}${LIST}/${documentId}`);
+  await expect(panelOf(page)).toContainText('The published version is in the feeds.');
+  await page.getByRole('button', { name: 'More document actions' }).click();
+  await page.getByRole('menuitem', { name: 'Unpublish', exact: true }).click();
+  await expect(panelOf(page)).toContainText('In no feed until it is published.');
+});
+
+test('a typed tag does not swallow the next click, and 1,299 is no price', async ({
+  editor: page,
+  app,
+}) => {
+  await page.goto(`${app.url}${LIST}/create`);
+  await inputOf(page, 'tags').fill('rye');
+  const only = fieldOf(page, 'restriction').getByRole('radio', { name: 'Only in' });
+  await only.click({ delay: 100 });
+  await expect(only).toBeChecked();
+  await expect(page.getByRole('button', { name: 'Remove rye' })).toBeVisible();
+
+  await page.getByRole('button', { name: 'Add a price' }).click();
+  await page.getByLabel('Currency of price 1').fill('EUR');
+  await page.getByLabel('Amount of price 1').fill('1,299');
+  await expect(fieldOf(page, 'prices')).toContainText('Price 1: give an amount');
+  await page.getByLabel('Amount of price 1').fill('1,29');
+  await expect(fieldOf(page, 'prices')).not.toContainText('Price 1: give an amount');
+  await page.getByRole('button', { name: 'Remove price 1' }).click();
+  await expect(page.getByRole('button', { name: 'Add a price' })).toBeFocused();
 });

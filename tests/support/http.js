@@ -43,11 +43,11 @@ function request(url, { method = 'GET', headers = {}, json, token } = {}) {
 /** A server on loopback. `routes` maps a path to a handler or to `{ status, headers, body }`. */
 async function startMock(routes = {}) {
   const requests = [];
-  const server = http.createServer((incoming, response) => {
+  const server = http.createServer(async (incoming, response) => {
     const url = new URL(incoming.url, 'http://mock');
     requests.push({ path: url.pathname, query: url.searchParams, headers: incoming.headers });
     const route = routes[url.pathname] ?? routes['*'] ?? { status: 404 };
-    const answer = typeof route === 'function' ? route(url, response, incoming) : route;
+    const answer = typeof route === 'function' ? await route(url, response, incoming) : route;
     if (answer) response.writeHead(answer.status ?? 200, answer.headers).end(answer.body);
   });
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));

@@ -107,8 +107,18 @@ describe('CSV', () => {
     });
   });
 
+  test('reads a country by its name, but not by the name of a part', async () => {
+    const [{ values, problems }] = await read(
+      'title,restriction\nA,"allow UK ie, Germany, New Zealand, England"\n'
+    );
+    expect(values.restriction.countries).toEqual(['GB', 'IE', 'DE', 'NZ', 'ENGLAND']);
+    expect(problems).toHaveLength(3);
+    expect(problems[0].message).toBe('“UK” was read as GB.');
+  });
+
   test.each([
     ['title,restriction\nA,CA MX\n', 'restriction', 'allow or deny'],
+    ['title,duration\nA,5 min\n', 'duration', 'like 125 or 2:05'],
     ['title,expirationDate\nA,01/02/2030\n', 'expirationDate', 'day first'],
     ['title;prices\nA;1.200 EUR\n', 'prices', 'thousands or decimals'],
     ['title,description,category\nParis, France,A walk,\n', null, 'more cells than the header'],

@@ -26,14 +26,11 @@ export function Chips({
   const [isOpen, setOpen] = useState(false);
   if (!items.length) return null;
 
-  function remove(item: string, chip: HTMLElement): void {
-    // The chip is about to go, and the keyboard's place would go with it.
-    const [next, input] = [
-      chip.nextElementSibling,
-      chip.closest('[data-video-field]')?.querySelector('input[type=text]'),
-    ];
-    ((items.length > 2 ? next : input) as HTMLElement | null)?.focus();
-    onChange(items.filter((other) => other !== item));
+  function keep(kept: string[], { currentTarget: button }: MouseEvent<HTMLElement>): void {
+    // The button is about to go, and the keyboard's place would go with it.
+    const input = button.closest('[data-video-field]')?.querySelector('input[type=text]');
+    ((kept.length > 1 ? button.nextElementSibling : input) as HTMLElement | null)?.focus();
+    onChange(kept);
   }
 
   return (
@@ -46,7 +43,12 @@ export function Chips({
           endIcon={<Cross />}
           aria-label={t('common.remove', { name: nameOf(item) })}
           disabled={disabled}
-          onClick={(event: MouseEvent<HTMLElement>) => remove(item, event.currentTarget)}
+          onClick={(event: MouseEvent<HTMLElement>) =>
+            keep(
+              items.filter((other) => other !== item),
+              event
+            )
+          }
         >
           {shorten(nameOf(item), 48)}
         </Button>
@@ -57,7 +59,12 @@ export function Chips({
         </Button>
       )}
       {items.length > 1 && (
-        <Button type="button" variant="ghost" disabled={disabled} onClick={() => onChange([])}>
+        <Button
+          type="button"
+          variant="ghost"
+          disabled={disabled}
+          onClick={(event: MouseEvent<HTMLElement>) => keep([], event)}
+        >
           {t('chips.clear')}
         </Button>
       )}

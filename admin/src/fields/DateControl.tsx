@@ -22,6 +22,8 @@ export function DateControl({ label, value, disabled, onChange }: ControlProps):
       maxDate={LAST_DAY}
       dateLabel={t('field.dateOf', { label })}
       timeLabel={t('field.timeOf', { label })}
+      monthSelectLabel={t('field.month')}
+      yearSelectLabel={t('field.year')}
       clearLabel={t('common.clear')}
       disabled={disabled}
       onChange={onPick}

@@ -15,7 +15,8 @@ const plain = (parse: Notation['parse']): Notation => ({ parse, format: String }
 export const WHOLE = plain(Number);
 // The Content Manager takes a big integer only as text.
 export const BIG_WHOLE = plain(String);
-export const DECIMAL = plain((text) => Number(text.replace(',', '.')));
+// 1,299 could hold thousands or decimals, so it is no number.
+export const DECIMAL = plain((text) => Number(text.replace(/,(?!\d{3})/, '.')));
 export const DURATION: Notation = {
   parse: parseDuration,
   format: (value) =>

@@ -8,7 +8,7 @@ import {
   TextInput,
 } from '@strapi/design-system';
 import { Plus, Trash } from '@strapi/icons';
-import type { ReactElement } from 'react';
+import { useRef, type ReactElement } from 'react';
 
 import { PRICE_TYPES } from '../../../server/src/video/types';
 import { isRecord } from '../../../server/src/video/values';
@@ -82,7 +82,9 @@ function PriceRow({ row, position, disabled, onChange }: RowProps): ReactElement
 export function PricesControl({ value, disabled, onChange }: ControlProps): ReactElement {
   const t = useText();
   const rows = Array.isArray(value) ? value.filter(isRecord) : [];
+  const addButton = useRef<HTMLButtonElement>(null);
   function setRow(at: number, row?: Row): void {
+    if (!row) addButton.current?.focus();
     const next = [...rows.slice(0, at), ...(row ? [row] : []), ...rows.slice(at + 1)];
     onChange(next.length ? next : null);
   }
@@ -99,6 +101,7 @@ export function PricesControl({ value, disabled, onChange }: ControlProps): Reac
       ))}
       <Flex>
         <Button
+          ref={addButton}
           type="button"
           variant="tertiary"
           startIcon={<Plus />}

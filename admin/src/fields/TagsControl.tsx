@@ -1,4 +1,4 @@
-import { TextInput } from '@strapi/design-system';
+import { Box, TextInput } from '@strapi/design-system';
 import { useState, type ReactElement } from 'react';
 
 import { LIMITS } from '../../../server/src/video/limits';
@@ -47,6 +47,8 @@ export function TagsControl({
           add(typed);
         }}
       />
+      {/* Room for the first chip, or leaving the input would move what is being clicked. */}
+      {typed && !tags.length && <Box height="3.2rem" />}
       <Chips items={tags} shown={2 * LIMITS.tags} disabled={disabled} onChange={setTags} />
     </Stack>
   );

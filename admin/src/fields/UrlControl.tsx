@@ -1,6 +1,6 @@
 import { Box, Button, Field, Flex } from '@strapi/design-system';
 import { Images } from '@strapi/icons';
-import { useStrapiApp } from '@strapi/strapi/admin';
+import { useForm, useStrapiApp } from '@strapi/strapi/admin';
 import { useState, type ComponentType, type ReactElement } from 'react';
 
 import { useText } from '../text';
@@ -21,6 +21,10 @@ function LibraryButton({ field, label, disabled }: ControlProps): ReactElement {
   const t = useText();
   const bases = useBases();
   const fill = useFill();
+  const getValues = useForm(
+    'LibraryButton',
+    (form) => form.getValues as () => Record<string, unknown>
+  );
   const [isOpen, setOpen] = useState(false);
   const Library = useStrapiApp(
     'LibraryButton',
@@ -31,8 +35,16 @@ function LibraryButton({ field, label, disabled }: ControlProps): ReactElement {
   async function onSelect([asset]: Asset[]): Promise<void> {
     setOpen(false);
     if (!asset) return;
-    fill((isFile ? fileFields : thumbnailFields)(asset, bases));
-    if (isFile) fill(await measureFile(asset));
+    const fields = (isFile ? fileFields : thumbnailFields)(asset, bases);
+    fill(fields);
+    if (!isFile) return;
+    const before: Record<string, unknown> = { ...getValues(), ...fields };
+    const measured = Object.entries(await measureFile(asset));
+    // Measuring can take a while, and what the editor did meanwhile comes first.
+    const isAsBefore = (name: string): boolean => getValues()[name] === before[name];
+    if (isAsBefore('contentLoc')) {
+      fill(Object.fromEntries(measured.filter(([name]) => isAsBefore(name))));
+    }
   }
 
   return (

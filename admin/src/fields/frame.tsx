@@ -13,7 +13,8 @@ import { FIELDS, isField, PLUGIN_ID } from '../../../server/src/video/fields';
 import type { Problem } from '../../../server/src/video/messages';
 import type { Field as VideoField } from '../../../server/src/video/types';
 import { useText } from '../text';
-import { isMissing, useBases, useSource, verdictOf } from './rules';
+import { isMissing, useBases, verdictOf } from './rules';
+import { useSource } from './useSource';
 
 /** What the Content Manager gives a custom field. */
 interface InputProps {

@@ -1,11 +1,12 @@
 import { Button, Checkbox, Modal } from '@strapi/design-system';
-import { useDocumentRBAC, useNotification } from '@strapi/strapi/admin';
+import { useDocumentRBAC, useNotification, useTable } from '@strapi/strapi/admin';
 import { useState, type ReactElement } from 'react';
 
 import type { RestrictionRequest, RestrictionResult } from '../../../server/src/api';
 import { Fault } from '../../../server/src/video/messages';
 import { readField } from '../../../server/src/video/rules';
 import { Note, Stack, Text } from '../components/Stack';
+import { toRule } from '../fields/audience/rule';
 import { RuleEditor } from '../fields/audience/RuleEditor';
 import { useSend } from '../requests';
 import { useText } from '../text';
@@ -21,12 +22,16 @@ export default function BulkRestriction({ field, documents, onClose }: Props): R
   const t = useText();
   const { toggleNotification } = useNotification();
   const mayPublish = useDocumentRBAC('BulkRestriction', ({ canPublish }) => canPublish);
+  const selectRows = useTable('BulkRestriction', ({ selectRow }) => selectRow);
   const [send, isSending] = useSend<RestrictionResult>();
   const isShared = new Set(documents.map((document) => JSON.stringify(document[field]))).size === 1;
   const [value, setValue] = useState<unknown>(isShared ? documents[0][field] : null);
   const [applyToLive, setApplyToLive] = useState(false);
   const published = documents.filter(({ status }) => status !== 'draft').length;
   const read = readField(field, value, {});
+  const { mode, items } = toRule(field, value);
+  // This would lift every rule, which "Everywhere" says more plainly.
+  const exceptsNothing = mode === 'deny' && !items.length;
 
   async function apply(): Promise<void> {
     const body: RestrictionRequest = { videos: refsOf(documents), field, value, applyToLive };
@@ -37,6 +42,8 @@ export default function BulkRestriction({ field, documents, onClose }: Props): R
       message: t('bulk.done', { ...result }),
     });
     onClose();
+    // The table's selection holds copies of the rows, which are now out of date.
+    selectRows([]);
   }
 
   return (
@@ -54,6 +61,7 @@ export default function BulkRestriction({ field, documents, onClose }: Props): R
           {read instanceof Fault && (
             <Note textColor="danger600">{t.problem({ field, ...read })}</Note>
           )}
+          {exceptsNothing && <Note textColor="danger600">{t('bulk.exceptsNothing')}</Note>}
           {published > 0 && (
             <Stack gap={1}>
               {mayPublish && (
@@ -73,7 +81,11 @@ export default function BulkRestriction({ field, documents, onClose }: Props): R
         <Button variant="tertiary" onClick={onClose}>
           {t('common.cancel')}
         </Button>
-        <Button loading={isSending} disabled={read instanceof Fault} onClick={apply}>
+        <Button
+          loading={isSending}
+          disabled={exceptsNothing || read instanceof Fault}
+          onClick={apply}
+        >
           {t('bulk.apply')}
         </Button>
       </Modal.Footer>

@@ -74,7 +74,11 @@ export function GroupList({ group, count }: { group: Group; count?: number }): R
         columns={[
           [t('common.video'), (video) => <TitleLink to={videoPath(video)} title={video.title} />],
           [t('common.locale'), ({ locale }) => locale],
-          [t('group.state'), ({ listing }) => explain(t, listing)],
+          [
+            t('group.state'),
+            ({ listing, draftProblems }) =>
+              [explain(t, listing), ...draftProblems.map(t.labelled)].join(' '),
+          ],
         ]}
       />
     </Section>

@@ -24,11 +24,12 @@ export default function FeedsPage(): ReactElement {
   if (!overview) return error ? <Page.Error /> : <Page.Loading />;
 
   const content = {
-    overview: <OverviewTab overview={overview} onChange={refetch} />,
+    overview: <OverviewTab overview={overview} />,
     import: <ImportTab locales={overview.locales} />,
     check: <CheckTab />,
   };
   const tabs = (['overview', 'import', 'check'] as const).filter((tab) => allowed[tab]);
+  const current = tabs.find((tab) => tab === search.get('tab')) ?? 'overview';
   function open(tab: string): void {
     setSearch({ tab });
     if (tab === 'overview') refetch();
@@ -39,11 +40,7 @@ export default function FeedsPage(): ReactElement {
       <Page.Title>{t('plugin.name')}</Page.Title>
       <Layouts.Header title={t('plugin.name')} subtitle={t('plugin.subtitle')} />
       <Layouts.Content>
-        <Tabs.Root
-          variant="simple"
-          value={tabs.find((tab) => tab === search.get('tab')) ?? 'overview'}
-          onValueChange={open}
-        >
+        <Tabs.Root variant="simple" value={current} onValueChange={open}>
           <Tabs.List aria-label={t('plugin.name')}>
             {tabs.map((tab) => (
               <Tabs.Trigger key={tab} value={tab}>
@@ -52,7 +49,13 @@ export default function FeedsPage(): ReactElement {
             ))}
           </Tabs.List>
           {tabs.map((tab) => (
-            <Tabs.Content key={tab} value={tab}>
+            // The import stays mounted, so that a look at another tab keeps the chosen file.
+            <Tabs.Content
+              key={tab}
+              value={tab}
+              hidden={tab !== current}
+              forceMount={tab === 'import' || undefined}
+            >
               <Box paddingTop={6} paddingBottom={8}>
                 {content[tab]}
               </Box>

@@ -5,7 +5,7 @@ import { useState, type ReactElement } from 'react';
 import type { Overview } from '../../../server/src/api';
 import type { ImportProblem } from '../../../server/src/public-types';
 import { isField } from '../../../server/src/video/fields';
-import { Stack, Text } from '../components/Stack';
+import { Note, Stack, Text } from '../components/Stack';
 import { useText } from '../text';
 import { TEMPLATE_URL } from './csv-template';
 import { ImportForm, type ImportChoice } from './ImportForm';
@@ -70,6 +70,7 @@ export function ImportTab({ locales }: Pick<Overview, 'locales'>): ReactElement 
           >
             {t('import.start')}
           </Button>
+          {!isBusy && !isPreviewed && <Note>{t('import.previewFirst')}</Note>}
         </Flex>
         <JobProgress
           {...importing}

@@ -15,12 +15,11 @@ import { JobProgress, useJob } from './job';
 import { Section } from './Section';
 import { Sources } from './Sources';
 
-function Regenerate({ onEnd }: { onEnd(): void }): ReactElement {
+function Regenerate(): ReactElement {
   const t = useText();
   const { toggleNotification } = useNotification();
   const regenerating = useJob('regenerate', ({ state }) => {
     if (state === 'done') toggleNotification({ type: 'success', message: t('regenerate.done') });
-    onEnd();
   });
   return (
     <Section
@@ -60,23 +59,13 @@ function FirstSteps(): ReactElement {
   );
 }
 
-export function OverviewTab({
-  overview,
-  onChange,
-}: {
-  overview: Overview;
-  onChange(): void;
-}): ReactElement {
+export function OverviewTab({ overview }: { overview: Overview }): ReactElement {
   const [search, setSearch] = useSearchParams();
   const mayRegenerate = useMay('regenerate');
   const drafts = useRead<number>({ path: '/drafts' });
   const counts = { ...overview.counts, drafts: drafts.data };
   const open = GROUPS.find((group) => group === search.get('group'));
   const shown = open ?? (counts.leftOut ? 'leftOut' : undefined);
-  function refresh(): void {
-    onChange();
-    drafts.refetch();
-  }
 
   return (
     <Stack gap={6}>
@@ -88,8 +77,8 @@ export function OverviewTab({
       {shown && <GroupList group={shown} count={counts[shown]} />}
       <FeedUrls {...overview} />
       {overview.files.length > 0 && <SitemapFiles {...overview} />}
-      {overview.hasSources && <Sources onChange={refresh} />}
-      {mayRegenerate && <Regenerate onEnd={refresh} />}
+      {overview.hasSources && <Sources />}
+      {mayRegenerate && <Regenerate />}
     </Stack>
   );
 }

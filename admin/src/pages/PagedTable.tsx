@@ -15,6 +15,7 @@ import { useState, type ReactElement, type ReactNode } from 'react';
 import { Link as RouterLink } from 'react-router-dom';
 
 import { PAGE_SIZE, type Page } from '../../../server/src/api';
+import { ReadError } from '../components/ReadError';
 import { Stack, Text } from '../components/Stack';
 import { useRead } from '../requests';
 import { useText } from '../text';
@@ -93,7 +94,8 @@ export function RemoteTable<Item>({
 }: RemoteProps<Item>): ReactNode {
   const t = useText();
   const [offset, setOffset] = useState(0);
-  const { data: page } = useRead<Page<Item>>({ path, params: { ...params, offset } });
+  const { data: page, error } = useRead<Page<Item>>({ path, params: { ...params, offset } });
+  if (error) return <ReadError />;
   if (!page) return <Loader small>{t('common.loading')}</Loader>;
   if (!page.items.length && !page.hasMore && !offset) return whenEmpty;
   return <PagedTable columns={columns} page={page} offset={offset} onOffset={setOffset} />;

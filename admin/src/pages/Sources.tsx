@@ -1,5 +1,5 @@
 import { Button } from '@strapi/design-system';
-import { useState, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 
 import type { SourceProblem } from '../../../server/src/api';
 import { Text } from '../components/Stack';
@@ -10,9 +10,9 @@ import { JobProgress, useJob } from './job';
 import { RemoteTable, TitleLink } from './PagedTable';
 import { Section } from './Section';
 
-function Sync({ onEnd }: { onEnd(): void }): ReactElement {
+function Sync(): ReactElement {
   const t = useText();
-  const sync = useJob('sync', onEnd);
+  const sync = useJob('sync');
   return (
     <>
       <div>
@@ -26,18 +26,12 @@ function Sync({ onEnd }: { onEnd(): void }): ReactElement {
   );
 }
 
-export function Sources({ onChange }: { onChange(): void }): ReactElement {
+export function Sources(): ReactElement {
   const t = useText();
-  const [syncs, setSyncs] = useState(0);
-  function onEnd(): void {
-    setSyncs(syncs + 1);
-    onChange();
-  }
   return (
     <Section title={t('sync.title')} about={t('sync.about')}>
-      {useMay('regenerate') && <Sync onEnd={onEnd} />}
+      {useMay('regenerate') && <Sync />}
       <RemoteTable<SourceProblem>
-        key={syncs}
         path="/findings/sync"
         params={{}}
         columns={[

@@ -3,7 +3,7 @@ import { useEffect, useRef, type ReactElement } from 'react';
 
 import type { Job, JobKind } from '../../../server/src/api';
 import { Note, Text } from '../components/Stack';
-import { useRead, useSend } from '../requests';
+import { useRead, useRefresh, useSend } from '../requests';
 import { useText } from '../text';
 
 const POLL_MS = 600;
@@ -23,6 +23,7 @@ export function useJob<Kind extends JobKind>(
   const path = `/jobs/${kind}`;
   const { data, refetch } = useRead<Job<Kind> | null>({ path });
   const [send, isSending] = useSend<Job>();
+  const refresh = useRefresh();
   const job = data ?? undefined;
   const isRunning = job?.state === 'running';
   const watched = useRef<string>();
@@ -36,6 +37,7 @@ export function useJob<Kind extends JobKind>(
     if (isRunning) watched.current = job.id;
     if (!job || isRunning || watched.current !== job.id) return;
     watched.current = undefined;
+    refresh();
     onEnd?.(job);
   });
 
@@ -43,9 +45,8 @@ export function useJob<Kind extends JobKind>(
     job,
     isBusy: isRunning || isSending,
     async start(body = {}) {
-      const started = await send({ path, body });
+      const started = await send({ path, body, changesVideos: true });
       watched.current = started?.id;
-      await refetch();
       return started;
     },
     cancel: () => void send({ path: `${path}/cancel` }),

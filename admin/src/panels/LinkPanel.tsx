@@ -1,12 +1,12 @@
 import { Button, Field, TextInput } from '@strapi/design-system';
-import { useDocumentRBAC, useForm } from '@strapi/strapi/admin';
-import { useState, type ReactElement } from 'react';
+import { useForm } from '@strapi/strapi/admin';
+import { useRef, useState, type ReactElement } from 'react';
 
 import type { LinkDetails } from '../../../server/src/api';
 import type { Unchecked } from '../../../server/src/video/types';
 import { Note, Stack } from '../components/Stack';
 import { useBases } from '../fields/rules';
-import { useFill } from '../fields/useFill';
+import { useEditable, useFill } from '../fields/useFill';
 import { useSend } from '../requests';
 import { useText, type Translate } from '../text';
 import { offersOf, type Offer } from './offers';
@@ -22,7 +22,7 @@ export default function LinkPanel(): ReactElement {
   const bases = useBases();
   const fill = useFill();
   const getValues = useForm('LinkPanel', (form) => form.getValues);
-  const { canCreateFields, canUpdateFields } = useDocumentRBAC('LinkPanel', (rights) => rights);
+  const editable = useEditable();
   const [send, isAsking] = useSend<LinkDetails>();
   const [link, setLink] = useState('');
   const [outcome, setOutcome] = useState<{
@@ -30,17 +30,18 @@ export default function LinkPanel(): ReactElement {
     failure?: string;
     conflicts: Offer[];
   }>();
-  const editable = [...canCreateFields, ...canUpdateFields];
+  const requests = useRef(0);
 
   function accept(offers: Offer[]): number {
     for (const { fields } of offers) fill(fields);
-    return offers.length;
+    return offers.flatMap(({ fields }) => Object.values(fields)).filter(Boolean).length;
   }
 
   async function ask(text: string): Promise<void> {
     const url = /^\w+:\/\//.test(text.trim()) ? text.trim() : `https://${text.trim()}`;
+    const request = ++requests.current;
     const details = text.trim() && (await send({ path: '/link', body: { url } }));
-    if (!details) return;
+    if (!details || request !== requests.current) return;
     // Read only now: the editor may have gone on typing meanwhile.
     const offers = offersOf(details.fields, getValues() as Unchecked, bases ?? {}).filter(
       ({ field }) => editable.includes(field)

@@ -29,7 +29,7 @@ export function Output({ output }: Pick<Preview, 'output'>): ReactElement {
         </Button>
       </Modal.Trigger>
       <Modal.Content aria-describedby={undefined}>
-        <Modal.Header>
+        <Modal.Header closeLabel={t('common.close')}>
           <Modal.Title>{t('panel.output.title')}</Modal.Title>
         </Modal.Header>
         <Modal.Body>

@@ -19,7 +19,7 @@ export function ReplaceDialog({ offers, onClose }: Props): ReactElement {
   return (
     <Modal.Root open onOpenChange={() => onClose([])}>
       <Modal.Content aria-describedby={undefined}>
-        <Modal.Header>
+        <Modal.Header closeLabel={t('common.close')}>
           <Modal.Title>{t('link.conflict.title')}</Modal.Title>
         </Modal.Header>
         <Modal.Body>

@@ -7,9 +7,11 @@ import type { Preview, VideoRef } from '../../../server/src/api';
 import { FIELD_NAMES } from '../../../server/src/video/fields';
 import type { Bases, Unchecked } from '../../../server/src/video/types';
 import { warningsOf } from '../../../server/src/video/warnings';
+import { ReadError } from '../components/ReadError';
 import { Note, Stack } from '../components/Stack';
 import { explain, StateBadge } from '../components/State';
-import { isMissing, useBases, useSource, verdictOf } from '../fields/rules';
+import { isMissing, useBases, verdictOf } from '../fields/rules';
+import { useSource } from '../fields/useSource';
 import { sourcePath } from '../paths';
 import { useMay, useRead } from '../requests';
 import { useText } from '../text';
@@ -29,7 +31,12 @@ const Report = memo(function Report({
   const source = useSource();
   const mayCheck = useMay('check');
   const fields = Object.fromEntries(FIELD_NAMES.map((field) => [field, values[field]]));
-  const preview = useRead<Preview>({ path: '/preview', body: { ...ref, values: fields } }).data;
+  const { data, error } = useRead<Preview>({
+    path: '/preview',
+    body: { ...ref, values: fields },
+    about: ref.documentId,
+  });
+  const preview = error ? undefined : data;
   const { valid, video, problems } = verdictOf(values, bases);
   const warnings = warningsOf(video, Date.now());
   if (preview?.isDuplicate) {
@@ -38,13 +45,14 @@ const Report = memo(function Report({
 
   return (
     <Stack gap={4} data-video-panel="state">
+      {error !== undefined && <ReadError />}
       {preview && (
         <Stack gap={1} role="status">
           <Flex>
             <StateBadge listing={preview.listing} />
           </Flex>
           <Note>{explain(t, preview.listing)}</Note>
-          {valid && preview.listing.state === 'draft' && (
+          {valid && preview.listing.state === 'draft' && !preview.unread.length && (
             <Note textColor="success700">{t('panel.ready')}</Note>
           )}
         </Stack>
@@ -60,7 +68,10 @@ const Report = memo(function Report({
       <Problems
         title={t('panel.errors')}
         colour="danger600"
-        problems={problems.filter((problem) => !isMissing(problem))}
+        problems={[
+          ...problems.filter((problem) => !isMissing(problem)),
+          ...(preview?.unread ?? []),
+        ]}
       />
       <Problems
         title={t('panel.missing')}

@@ -5,7 +5,7 @@ import { isUnset } from '../../../server/src/video/values';
 /** These describe their URL, so they come and go with it. */
 const COMPANIONS: Partial<Record<Field, Field[]>> = {
   thumbnailLoc: ['thumbnailWidth', 'thumbnailHeight'],
-  contentLoc: ['mimeType'],
+  contentLoc: ['mimeType', 'fileSize', 'width', 'height'],
 };
 
 export interface Offer {

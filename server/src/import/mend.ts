@@ -9,6 +9,7 @@ import { toStorable } from '../video/storable';
 import { cleanText, shorten } from '../video/text';
 import type { Bases, Field, Unchecked } from '../video/types';
 import { parseUrl, URL_FIELDS, type UrlField } from '../video/urls';
+import { isRecord } from '../video/values';
 import { parseDate } from './dates';
 import * as spell from './spellings';
 import { Unreadable, type Candidate, type RawVideo } from './types';
@@ -95,6 +96,15 @@ function mendWatchLink(values: Unchecked, note: Note): void {
   values.contentLoc = values.mimeType = values.fileSize = undefined;
 }
 
+function mendCountries({ restriction }: Unchecked, note: Note): void {
+  if (!isRecord(restriction) || !Array.isArray(restriction.countries)) return;
+  restriction.countries = restriction.countries.map((given: unknown) => {
+    const code = spell.countryNamed(String(given))?.code ?? given;
+    if (code !== given) note('restriction', `${quoted(String(given))} was read as ${code}.`);
+    return code;
+  });
+}
+
 function mendNumbers(values: Unchecked, raw: RawVideo, note: Note): void {
   const { duration, rating } = values as { duration?: number; rating?: number };
   const seconds = Math.round(duration ?? NaN);
@@ -154,6 +164,7 @@ export function toCandidate(raw: RawVideo, bases: Bases): Candidate {
     mendText(values, note);
     mendUrls(values, raw, bases, note);
     mendWatchLink(values, note);
+    mendCountries(values, note);
     mendNumbers(values, raw, note);
   }
 

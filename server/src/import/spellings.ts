@@ -1,3 +1,4 @@
+import { countriesIn } from '../video/country-names';
 import { parseDuration } from '../video/duration';
 import { splitList } from '../video/text';
 import { PRICE_TYPES } from '../video/types';
@@ -5,6 +6,8 @@ import { fromJson } from '../video/values';
 import { Unreadable } from './types';
 
 /* How files spell numbers, booleans and lists. */
+
+export const countryNamed = countriesIn('en').named;
 
 const GROUPED =
   /^[1-9]\d{0,2}(?<mark>[,.\s'’_])\d{3}(?:\k<mark>\d{3})*(?<fraction>(?!\k<mark>)[.,]\d+)?$/;
@@ -35,9 +38,8 @@ export function parseSeconds(text: string, mayGroupWithDots?: boolean): number |
   const seconds = /[:p]/i.test(text)
     ? parseDuration(text.replace(',', '.'))
     : parseDecimal(text, mayGroupWithDots);
-  return Number.isNaN(seconds)
-    ? new Unreadable('is not a duration. Write it like 125 or 2:05.')
-    : seconds;
+  const isUnread = seconds instanceof Unreadable ? !ONE_GROUP.test(text) : Number.isNaN(seconds);
+  return isUnread ? new Unreadable('is not a duration. Write it like 125 or 2:05.') : seconds;
 }
 
 export function parseBoolean(text: string): boolean | Unreadable {
@@ -57,8 +59,12 @@ export const parseTags = (text: string): unknown =>
   asJson(text) ?? splitList(text, text.includes(',') ? /[,\n]/ : /[;|\n]/);
 
 export function parseRule(text: string, list: 'countries' | 'platforms'): unknown {
-  const [first, ...items] = splitList(text, /[\s,;:|]+/);
+  const [, first, rest = ''] = /^(\w+)(?:[\s,;:|]+([^]*))?$/.exec(text) ?? [];
   const relationship = first?.toLowerCase();
+  // A name of several words stays whole.
+  const items = splitList(rest, /[,;:|\n]/).flatMap((item) =>
+    countryNamed(item) ? item : splitList(item, /\s/)
+  );
   const inCase = (item: string): string =>
     list === 'countries' ? item.toUpperCase() : item.toLowerCase();
   if (relationship === 'allow' || relationship === 'deny') {

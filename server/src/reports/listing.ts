@@ -1,6 +1,6 @@
 import type { ListedVideo, Listing, VideoRef } from '../api';
 import { groupBy } from '../batches';
-import type { Row } from '../catalogue/columns';
+import type { ImportMemory, Row } from '../catalogue/columns';
 import {
   aliased,
   guidOf,
@@ -10,10 +10,12 @@ import {
   type Versions,
 } from '../catalogue/table';
 import type { App } from '../settings';
+import type { Problem } from '../video/messages';
 import { checkVideo } from '../video/rules';
-import type { Bases } from '../video/types';
+import type { Bases, Unchecked } from '../video/types';
+import { fromJson, isUnset } from '../video/values';
 
-const COLUMNS = [...VIDEO_COLUMNS, ...aliased(['listedFrom', 'listedUntil'])];
+const COLUMNS = [...VIDEO_COLUMNS, ...aliased(['listedFrom', 'listedUntil', 'imported'])];
 
 /** Whether the published version is in the sitemap now, and if not, why. */
 export function listingOf(live: Row | undefined, bases: Bases): Listing {
@@ -27,6 +29,14 @@ export function listingOf(live: Row | undefined, bases: Bases): Listing {
   return live.leftOut && live.leftOut !== 'invalid'
     ? { state: 'leftOut', reason: live.leftOut, problems }
     : { state: 'listed' };
+}
+
+/** What an import had to leave empty, and still is. It may have been an embargo or a restriction. */
+export function unreadIn({ draft, live }: Versions, values: Unchecked): Problem[] {
+  const memory = live ? undefined : (fromJson(draft?.imported) as ImportMemory | null | undefined);
+  return (memory?.unreadable ?? [])
+    .filter((field) => isUnset(values[field]))
+    .map((field) => ({ field, code: 'unread' }));
 }
 
 /** The versions of each video, in the order asked for. */
@@ -47,5 +57,9 @@ export async function describeVideos(app: App, refs: VideoRef[]): Promise<Listed
     locale: refs[at].locale,
     title: ((live ?? draft)?.title as string | undefined) ?? null,
     listing: listingOf(live, app.settings.bases),
+    draftProblems:
+      draft && !live
+        ? [...checkVideo(draft, app.settings.bases).problems, ...unreadIn({ draft }, draft)]
+        : [],
   }));
 }

@@ -11,7 +11,7 @@ import { sitemapUrl, sitemapVideo } from '../formats/sitemap';
 import type { App } from '../settings';
 import { checkVideo, mediaOf } from '../video/rules';
 import type { Unchecked, Video } from '../video/types';
-import { findVersions, listingOf } from './listing';
+import { findVersions, listingOf, unreadIn } from './listing';
 
 // Text has its brackets escaped, so this breaks only between elements.
 const onLines = (markup: string): string => markup.trim().replaceAll('><', '>\n<');
@@ -36,11 +36,12 @@ async function hasTwin(app: App, ref: VideoRef, video: Partial<Video>): Promise<
 
 /** What the feeds would say of these values, beside the state of the published version. */
 export async function previewOf(app: App, ref: VideoRef, values: Unchecked): Promise<Preview> {
-  const [{ live }] = await findVersions(app, [ref]);
+  const [versions] = await findVersions(app, [ref]);
   const { valid, video } = checkVideo(values, app.settings.bases);
   return {
-    listing: listingOf(await withFreshMark(app, live), app.settings.bases),
+    listing: listingOf(await withFreshMark(app, versions.live), app.settings.bases),
     isDuplicate: await hasTwin(app, ref, video),
+    unread: unreadIn(versions, values),
     output: valid
       ? {
           sitemap: onLines(sitemapUrl(video.loc, sitemapVideo(video))),

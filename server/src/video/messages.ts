@@ -17,7 +17,7 @@ export const MESSAGES = {
   fileIsFlash: 'Google does not read Flash. Give a video file, such as an MP4.',
   notMimeType: 'This is not the type of a video file. Write it like video/mp4, or leave it empty.',
   notDuration:
-    'Give whole seconds, from 1 to {limit} (eight hours). For a longer video, leave it empty.',
+    'Give a time such as 2:05, or whole seconds from 1 to {limit} (eight hours). For a longer video, leave it empty.',
   notRating: 'Give a number from 0 to {limit}.',
   notWhole: 'Give a whole number from {least} to {limit}, or leave it empty.',
   notBoolean: 'Give true or false, or leave it unset.',
@@ -46,6 +46,7 @@ export const MESSAGES = {
   privateHost: '{host} is not a public host, so Google cannot reach it.',
   everyCountryDenied: 'Every country is excluded, so the video is shown nowhere.',
   duplicate: 'This page has the same video twice. The sitemap gives the one published last.',
+  unread: 'An import gave a value that could not be read. Fill it in, or publish without it.',
   repeated: 'This entry gives the same video twice. Only the first is listed.',
 } as const;
 

@@ -3,12 +3,13 @@ import { Plus } from '@strapi/icons';
 import { useCallback, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
 
 import { COUNTRY_PRESETS } from '../../../../server/src/video/countries';
+import type { Countries } from '../../../../server/src/video/country-names';
 import { splitList } from '../../../../server/src/video/text';
 import { Chips } from '../../components/Chips';
 import { Note, Stack } from '../../components/Stack';
 import { useText } from '../../text';
-import { useCountries, type Countries } from './countries';
 import { CountryList, focusRow } from './CountryList';
+import { useCountries } from './useCountries';
 
 export interface PickerProps {
   items: string[];

@@ -5,8 +5,8 @@ import { COUNTRIES } from '../../../../server/src/video/countries';
 import { PLATFORMS } from '../../../../server/src/video/types';
 import { Text } from '../../components/Stack';
 import { useText } from '../../text';
-import { useCountries } from './countries';
 import { toRule, type Rule, type RuleField } from './rule';
+import { useCountries } from './useCountries';
 
 const MOST_NAMED = 6;
 

@@ -1,7 +1,4 @@
-import { useMemo } from 'react';
-import { useIntl } from 'react-intl';
-
-import { COUNTRIES } from '../../../../server/src/video/countries';
+import { COUNTRIES } from './countries';
 
 const ALIASES: Record<string, string[] | undefined> = {
   AE: ['uae', 'emirates'],
@@ -9,7 +6,7 @@ const ALIASES: Record<string, string[] | undefined> = {
   CI: ['ivory coast'],
   CV: ['cabo verde'],
   CZ: ['czech republic'],
-  GB: ['uk', 'great britain', 'england', 'scotland', 'wales', 'northern ireland'],
+  GB: ['uk', 'great britain'],
   GR: ['el'],
   KR: ['republic of korea'],
   MM: ['burma'],
@@ -19,9 +16,15 @@ const ALIASES: Record<string, string[] | undefined> = {
   SZ: ['swaziland'],
   TL: ['east timor'],
   TR: ['turkey'],
-  US: ['usa', 'america', 'united states of america'],
+  US: ['usa', 'united states of america'],
   VA: ['holy see'],
   VN: ['viet nam'],
+};
+
+/** A search finds the country by these, but they do not name it. */
+const PARTS: typeof ALIASES = {
+  GB: ['england', 'scotland', 'wales', 'northern ireland'],
+  US: ['america'],
 };
 
 export interface Country {
@@ -49,7 +52,7 @@ export interface Countries {
   search(text: string): Country[];
 }
 
-function countriesIn(locale: string): Countries {
+export function countriesIn(locale: string): Countries {
   const [local, english] = [locale, 'en'].map(
     (name) => new Intl.DisplayNames([name, 'en'], { type: 'region' })
   );
@@ -74,17 +77,17 @@ function countriesIn(locale: string): Countries {
     named,
     nameOf: (code) => (COUNTRIES.has(code) && named(code)?.name) || code,
     search(text) {
-      const [wanted, exact] = [fold(text), named(text)];
+      const wanted = fold(text);
+      const termsOf = ({ code, terms }: Country): string[] => [...terms, ...(PARTS[code] ?? [])];
       const rank = (country: Country): number =>
-        country === exact ? 0 : country.terms.some((term) => term.startsWith(wanted)) ? 1 : 2;
+        termsOf(country).includes(wanted)
+          ? 0
+          : termsOf(country).some((term) => term.startsWith(wanted))
+            ? 1
+            : 2;
       return all
-        .filter(({ terms }) => terms.some((term) => term.includes(wanted)))
+        .filter((country) => termsOf(country).some((term) => term.includes(wanted)))
         .sort((a, b) => rank(a) - rank(b));
     },
   };
-}
-
-export function useCountries(): Countries {
-  const { locale } = useIntl();
-  return useMemo(() => countriesIn(locale), [locale]);
 }

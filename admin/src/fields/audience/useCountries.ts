@@ -1,0 +1,9 @@
+import { useMemo } from 'react';
+import { useIntl } from 'react-intl';
+
+import { countriesIn, type Countries } from '../../../../server/src/video/country-names';
+
+export function useCountries(): Countries {
+  const { locale } = useIntl();
+  return useMemo(() => countriesIn(locale), [locale]);
+}
