@@ -12,6 +12,15 @@ const { benchRivals } = require('./rivals');
 const settings = { feeds: { half: { category: 'Even' }, rare: { tag: 'rare' } } };
 const [SITEMAP, MRSS] = ['/video-sitemap.xml', '/video-mrss.xml'];
 const BACKGROUND_MS = 400;
+const runsAt = (size) => (size > 50_000 ? 1 : 3);
+
+const cacheOf = (project) => path.join(project.directory, '.tmp/video-sitemap');
+
+const cachedBytes = (project, format) =>
+  fs
+    .readdirSync(cacheOf(project))
+    .filter((name) => name.startsWith(`video-${format}`))
+    .reduce((sum, name) => sum + fs.statSync(path.join(cacheOf(project), name)).size, 0);
 
 async function publishThenFetch(app, paths, documentOf) {
   const targets = await app.run(
@@ -87,7 +96,7 @@ async function benchSize(project, size) {
     app = await project.start({ settings, ...GC, env: app && { PORT: new URL(app.url).port } });
     await get(app, '/_health', {}, 204);
   };
-  const runs = size > 50_000 ? 1 : 3;
+  const runs = runsAt(size);
   const each = { sitemap: {}, mrss: {} };
   const more = {};
   const formats = Object.entries({ sitemap: SITEMAP, mrss: MRSS });
@@ -98,10 +107,8 @@ async function benchSize(project, size) {
     each[format].warm = await median(app, runs, () => crawl(app, start));
     await restart();
     each[format].restarted = await measure(app, () => crawl(app, start));
-    // At a million it would take minutes and gigabytes, to write one file that no crawler accepts.
-    if (size <= 50_000) {
-      each[format].baseline = await median(app, runs, () => get(app, `/baseline-${format}.xml`));
-    }
+    each[format].baseline = await median(app, runs, () => get(app, `/baseline-${format}.xml`));
+    each[format].disk = cachedBytes(project, format);
   }
 
   await restart();
@@ -125,6 +132,12 @@ async function benchSize(project, size) {
   );
   await get(app, MRSS);
 
+  // Before any publish, which would build them in the background.
+  const named = {};
+  for (const name of ['half', 'rare']) {
+    named[name] = await measure(app, () => crawl(app, `/video-${name}-sitemap.xml`));
+  }
+
   const spread = (n) => `doc${2 * Math.floor((n * size) / 42)}`;
   each.sitemap.fresh = await publishThenFetch(app, files, spread);
   each.mrss.fresh = await publishThenFetch(app, [MRSS], (n) => `doc${size - 1 - n}`);
@@ -135,7 +148,7 @@ async function benchSize(project, size) {
     ['half', spread],
     ['rare', (n) => `doc${n}`],
   ]) {
-    const first = await measure(app, () => crawl(app, `/video-${name}-sitemap.xml`));
+    const first = named[name];
     more[`Named feed "${name}": first build of its sitemap`] = first;
     more[`Named feed "${name}": publish, then fetch`] = await publishThenFetch(
       app,
@@ -166,11 +179,11 @@ const STEPS = {
 function toTable(sizes, results) {
   const row = (name, cellOf) => [name, ...results.map(cellOf)];
   const withStall = (figures) =>
-    figures ? `${times(figures)} [${number(figures.stall)}]` : 'not run';
+    figures ? `${times(figures)} [${number(figures.stall)}]` : 'fails';
   const rows = Object.entries({ sitemap: 'Sitemap', mrss: 'mRSS' }).flatMap(([format, label]) => [
     ...Object.entries(STEPS).map(([step, name]) =>
       row(`${label}: ${name}`, ({ each: { [format]: all } }) =>
-        step === 'baseline' || step === 'unchanged' || !all.baseline
+        step === 'baseline' || step === 'unchanged'
           ? withStall(all[step])
           : `${withStall(all[step])} **${ratio(all.baseline.cpu, all[step].cpu)}**`
       )
@@ -178,6 +191,7 @@ function toTable(sizes, results) {
     row(`${label}: memory growth in the first crawl, MB`, ({ each }) =>
       number(each[format].first.megabytes)
     ),
+    row(`${label}: cache on disk, MB`, ({ each }) => number(each[format].disk / 2 ** 20)),
     row(`${label}: files built in the second crawl`, ({ each }) => each[format].warm.builds),
   ]);
   rows.push(
@@ -210,13 +224,10 @@ async function benchFeeds(databaseUrl) {
       const seeder = await project.start({ settings });
       await grow(seeder, 'ordinary', sizes[at - 1] ?? 0, size);
       await seeder.stop();
-      fs.rmSync(path.join(project.directory, '.tmp/video-sitemap'), {
-        recursive: true,
-        force: true,
-      });
+      fs.rmSync(cacheOf(project), { recursive: true, force: true });
       results.push({
         ...(await benchSize(project, size)),
-        rivals: size <= 50_000 ? await benchRivals(databaseUrl, size) : {},
+        rivals: await benchRivals(databaseUrl, size, runsAt(size)),
       });
       console.log(toTable([size], results.slice(-1)));
     }

@@ -66,7 +66,7 @@ async function timeServer(app, project) {
   };
   const walls = {};
   for (const [name, call] of Object.entries(calls)) {
-    walls[name] = (await median(app, 7, call, 200)).wall;
+    walls[name] = (await median(app, 7, call, 700)).wall;
   }
   return walls;
 }

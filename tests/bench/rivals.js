@@ -47,7 +47,10 @@ const RIVALS = {
         .then(() => {}),
     paths: (size) =>
       size > 45_000
-        ? [1, 2].map((page) => `/api/sitemap/index.xml?page=${page}`)
+        ? Array.from(
+            { length: Math.ceil(size / 45_000) },
+            (_, at) => `/api/sitemap/index.xml?page=${at + 1}`
+          )
         : ['/api/sitemap/default.xml'],
   },
   'strapi-5-sitemap-plugin 1.0.8': {
@@ -103,7 +106,7 @@ async function addPages({ strapi, require }, size) {
 }
 
 /** What each rival plugin takes to give a fresh sitemap after an edit, and a warm one. */
-async function benchRivals(databaseUrl, size) {
+async function benchRivals(databaseUrl, size, runs) {
   if (!fs.existsSync(path.join(FOLDER, 'node_modules'))) {
     fs.mkdirSync(FOLDER, { recursive: true });
     execSync(`npm install --prefix . --legacy-peer-deps --ignore-scripts ${PACKAGES}`, {
@@ -129,9 +132,12 @@ async function benchRivals(databaseUrl, size) {
         }
       };
       results[name] = {
-        fresh: await median(app, 3, () => app.run(rebuild).then(fetchAll)),
-        warm: await median(app, 3, fetchAll),
+        fresh: await median(app, runs, () => app.run(rebuild).then(fetchAll)),
+        warm: await median(app, runs, fetchAll),
       };
+    } catch (error) {
+      console.log(`${name} fails at ${size}: ${error.message.slice(0, 2000)}`);
+      results[name] = {};
     } finally {
       await project.remove();
     }
