@@ -80,7 +80,8 @@ async function crawl(app, start) {
     const response = await get(app, path);
     if (path !== start && !start.includes('mrss')) continue;
     const links = response.text.matchAll(/(?:<sitemap><loc>|rel="next" href=")([^<"]+)/g);
-    paths.push(...[...links].map(([, url]) => pathOf(url)));
+    // Cloned, because a match keeps its whole page alive.
+    paths.push(...[...links].map(([, url]) => structuredClone(pathOf(url))));
   }
   return paths;
 }

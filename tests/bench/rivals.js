@@ -125,9 +125,10 @@ async function benchRivals(databaseUrl, size, runs) {
       await app.run(addPages, size);
       await app.run(configure);
       const fetchAll = async () => {
-        const texts = [];
-        for (const path of paths(size)) texts.push((await get(app, path)).text);
-        if (texts.join('').split('<url>').length <= size) {
+        let listed = 0;
+        for (const path of paths(size))
+          listed += (await get(app, path)).text.split('<url>').length - 1;
+        if (listed < size) {
           throw new Error(`${name} listed too few pages`);
         }
       };
