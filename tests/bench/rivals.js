@@ -126,8 +126,9 @@ async function benchRivals(databaseUrl, size, runs) {
       await app.run(configure);
       const fetchAll = async () => {
         let listed = 0;
-        for (const path of paths(size))
+        for (const path of paths(size)) {
           listed += (await get(app, path)).text.split('<url>').length - 1;
+        }
         if (listed < size) {
           throw new Error(`${name} listed too few pages`);
         }
