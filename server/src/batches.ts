@@ -26,7 +26,8 @@ export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Ma
     const key = keyOf(item);
     const group = groups.get(key);
     if (group) group.push(item);
-    else groups.set(key, [item]);
+    // V8 may put a literal straight in its old heap, where it keeps its items until a full collection.
+    else groups.set(key, Array.of(item));
   }
   return groups;
 }

@@ -31,7 +31,7 @@ const AWKWARD = [
   '\n',
   '\t',
   '$&',
-  '\ue000',
+  '§',
 ];
 const anyUnit = fc.integer({ min: 0, max: 0xffff }).map((code) => String.fromCharCode(code));
 const anyText = fc.string({

@@ -20,7 +20,8 @@ export interface Resource {
 export const keyOf = (...inputs: unknown[]): string =>
   hashToText(JSON.stringify([version, inputs]), 24);
 
-export async function compress(content: string | Buffer): Promise<Buffer> {
+/** Takes bytes, because a long string that waits here would move to V8's old heap. */
+export async function compress(content: Buffer): Promise<Buffer> {
   // A low level: the default takes far longer, for files that are little smaller.
   const gzipped = await promisify(gzip)(content, { level: 2, chunkSize: 64 * 1024 });
   // A small result is a view of a whole chunk, which the cache would keep alive.
@@ -30,5 +31,5 @@ export async function compress(content: string | Buffer): Promise<Buffer> {
 /** For an answer that is cheap to write, and so is not cached. */
 export function resourceOf(content: string): Resource {
   const key = keyOf(hashToText(content, 24));
-  return { key, load: async () => ({ key, gzipped: await compress(content) }) };
+  return { key, load: async () => ({ key, gzipped: await compress(Buffer.from(content)) }) };
 }

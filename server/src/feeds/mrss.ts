@@ -71,7 +71,7 @@ export async function mrssResource(
       self: urlAfter(before),
       next: lastOf(rows) && urlAfter(lastOf(rows)),
     };
-    return { key: keyFor(rows), gzipped: await compress(mrssPage(channel, items)) };
+    return { key: keyFor(rows), gzipped: await compress(Buffer.from(mrssPage(channel, items))) };
   }
 
   const rows = await read(false);

@@ -11,9 +11,12 @@ import type { Feed } from './feed';
 import { rowsIn } from './queries';
 import type { Range } from './ranges';
 
-export interface Entry {
-  row: Row;
-  video: Video;
+/** A class, for the reason that `groupBy` avoids a literal. */
+export class Entry {
+  constructor(
+    readonly row: Row,
+    readonly video: Video
+  ) {}
 }
 
 /** Checks every row again: one that came in past the hooks must never break a file. */
@@ -24,7 +27,7 @@ export function entriesOf(rows: Row[], feed: Feed, bases: Bases): Entry[] {
     if (!valid || !row.publishedAt) continue;
     // SQL matched on hashes, which two values can share.
     const facets = feed.facets.length ? facetsOfVideo(video, row.locale) : [];
-    if (feed.facets.every((facet) => facets.includes(facet))) entries.push({ row, video });
+    if (feed.facets.every((facet) => facets.includes(facet))) entries.push(new Entry(row, video));
   }
   return entries;
 }

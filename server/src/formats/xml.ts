@@ -12,7 +12,8 @@ export const GENERATOR = 'strapi-plugin-video-sitemap';
 type Value = string | number | undefined;
 type Attributes = Record<string, Value>;
 
-const SLOT = '\ue000';
+// Latin-1, so that the markup around it takes one byte a character.
+const SLOT = '§';
 const ESCAPES: Record<string, string> = {
   '&': '&amp;',
   '<': '&lt;',
