@@ -66,7 +66,9 @@ async function timeServer(app, project) {
   };
   const walls = {};
   for (const [name, call] of Object.entries(calls)) {
-    walls[name] = (await median(app, 7, call, 700)).wall;
+    // Long enough for the background rebuild, which is of ten files after the import.
+    const pause = name.includes('import') ? 3000 : 700;
+    walls[name] = (await median(app, 7, call, pause)).wall;
   }
   return walls;
 }

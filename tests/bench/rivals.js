@@ -39,12 +39,14 @@ const RIVALS = {
         .store({ environment: '', type: 'plugin', name: 'sitemap' })
         .set({ key: 'settings', value });
     },
-    rebuild: ({ strapi }) =>
-      strapi
-        .plugin('webtools-addon-sitemap')
-        .service('core')
-        .createSitemap('default')
-        .then(() => {}),
+    rebuild: async ({ strapi }, files) => {
+      await strapi.plugin('webtools-addon-sitemap').service('core').createSitemap('default');
+      // It does not wait for the files of an index to be saved.
+      const saved = strapi.db.query('plugin::webtools-addon-sitemap.sitemap');
+      while ((await saved.count({ where: { type: 'default_hreflang' } })) < files) {
+        await new Promise((resolve) => setTimeout(resolve, 10));
+      }
+    },
     paths: (size) =>
       size > 45_000
         ? Array.from(
@@ -134,7 +136,7 @@ async function benchRivals(databaseUrl, size, runs) {
         }
       };
       results[name] = {
-        fresh: await median(app, runs, () => app.run(rebuild).then(fetchAll)),
+        fresh: await median(app, runs, () => app.run(rebuild, paths(size).length).then(fetchAll)),
         warm: await median(app, runs, fetchAll),
       };
     } catch (error) {
