@@ -4,6 +4,7 @@ import { GENERATOR } from '../formats/xml';
 import { unreadableFile } from './types';
 
 const DEEPEST = 64;
+const SLICE = 2048;
 // Room for a page of 1,000 videos with every field at its longest.
 const LARGEST_ENTRY = { elements: 200_000, characters: 60_000_000 };
 
@@ -50,6 +51,13 @@ export interface Entry {
   /** A child of the root or, in RSS, of the channel. */
   element: Element;
   isOwn: boolean;
+}
+
+/** Few elements are alive at once, or V8 may take to making them all in its old heap. */
+async function* inSlices(text: AsyncIterable<string>): AsyncGenerator<string> {
+  for await (const chunk of text) {
+    for (let at = 0; at < chunk.length; at += SLICE) yield chunk.slice(at, at + SLICE);
+  }
 }
 
 /** Streams a document entry by entry. sax reads no DTD, so no outside entity is ever fetched. */
@@ -113,7 +121,7 @@ export async function* entriesIn(
   };
 
   let endedInReturn = false;
-  for await (const chunk of text) {
+  for await (const chunk of inSlices(text)) {
     // XML reads any line ending as a line feed, which sax leaves to its caller.
     parser.write((endedInReturn ? chunk.replace(/^\n/, '') : chunk).replace(/\r\n?/g, '\n'));
     endedInReturn = chunk.endsWith('\r');
