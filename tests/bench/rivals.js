@@ -39,13 +39,13 @@ const RIVALS = {
         .store({ environment: '', type: 'plugin', name: 'sitemap' })
         .set({ key: 'settings', value });
     },
-    rebuild: async ({ strapi }, files) => {
+    rebuild: async ({ strapi, require }, files) => {
       await strapi.plugin('webtools-addon-sitemap').service('core').createSitemap('default');
       // It does not wait for the files of an index to be saved.
       const saved = strapi.db.query('plugin::webtools-addon-sitemap.sitemap');
-      while ((await saved.count({ where: { type: 'default_hreflang' } })) < files) {
-        await new Promise((resolve) => setTimeout(resolve, 10));
-      }
+      const isSaved = async () =>
+        (await saved.count({ where: { type: 'default_hreflang' } })) >= files;
+      await require('../support/feeds').eventually(isSaved, 900);
     },
     paths: (size) =>
       size > 45_000

@@ -32,6 +32,7 @@ const AWKWARD = [
   '\t',
   '$&',
   '§',
+  '\ue000',
 ];
 const anyUnit = fc.integer({ min: 0, max: 0xffff }).map((code) => String.fromCharCode(code));
 const anyText = fc.string({
