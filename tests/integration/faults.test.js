@@ -2,9 +2,9 @@ const { execFile } = require('node:child_process');
 const fs = require('node:fs');
 const net = require('node:net');
 const path = require('node:path');
-const { setTimeout: sleep } = require('node:timers/promises');
 const { promisify } = require('node:util');
 
+const { startClock, stopClock } = require('../support/clock');
 const { CLIENT } = require('../support/database');
 const { QUIET, ROOT } = require('../support/environment');
 const feeds = require('../support/feeds');
@@ -51,11 +51,21 @@ test("a second instance sees each of the first's changes at once, under the same
   await expectBoth(['a']);
   await act(one, 'unpublish', { documentId });
   await expectBoth([]);
-  const expirationDate = inMs(2000);
+  const expirationDate = inMs(600_000);
   await publish(one, video('b', { expirationDate }));
   await expectBoth(['b']);
-  await sleep(Date.parse(expirationDate) - Date.now() + 1);
+  for (const app of [one, two]) await stopClock(app, Date.parse(expirationDate));
   await expectBoth([]);
+});
+
+test('a video is gone from the instant that it expires', async () => {
+  const app = await project.start();
+  const expirationDate = inMs(600_000);
+  await publish(app, video('a', { expirationDate }));
+  await stopClock(app, Date.parse(expirationDate) - 1);
+  expect(await listedTitles(app)).toEqual(['a']);
+  await stopClock(app, Date.parse(expirationDate));
+  expect(await listedTitles(app)).toEqual([]);
 });
 
 test('an instance that last counted no videos does not call a large catalogue empty', async () => {
@@ -165,6 +175,7 @@ test('without its database it answers 503 and logs its background failure, then 
   const { app, cut, restore } = await startWithSwitch();
   await publish(app, video('a'));
   await listedTitles(app);
+  await stopClock(app, Date.now());
   // Strapi reads the entry again for its event, and would itself end the process if that failed.
   await app.run(({ strapi, videos }, data) => {
     const announced = new Promise((resolve) =>
@@ -173,6 +184,7 @@ test('without its database it answers 503 and logs its background failure, then 
     return videos.create({ data, status: 'published' }).then(() => announced);
   }, video('b'));
   await cut();
+  await startClock(app);
   for (const feed of [
     '/video-sitemap.xml',
     '/video-mrss.xml',
@@ -189,13 +201,13 @@ test('without its database it answers 503 and logs its background failure, then 
 
 test('dates that pass while the server is down count, and one years ahead leaves no timer', async () => {
   const before = await project.start();
-  const soon = inMs(2500);
+  await stopClock(before, Date.parse('2020-01-01T00:00:00Z'));
+  const soon = '2020-01-02T00:00:00Z';
   await publish(before, video('expires', { expirationDate: soon }));
   await publish(before, video('starts', { publicationDate: soon }));
   await publish(before, video('lasts', { expirationDate: '2090-01-01T00:00:00Z' }));
   expect(await listedTitles(before)).toEqual(['expires', 'lasts']);
   expect(await before.stop()).toBe(0);
-  await sleep(Math.max(Date.parse(soon) - Date.now(), 0));
   const after = await project.start();
   expect(await listedTitles(after)).toEqual(['lasts', 'starts']);
   await after.logs();

@@ -1,5 +1,3 @@
-const { setTimeout: sleep } = require('node:timers/promises');
-
 const feeds = require('../support/feeds');
 const { useStrapi } = require('../support/strapi');
 const { act, publish, seed, seededTitles, video } = require('../support/videos');
@@ -103,14 +101,6 @@ describe('hooks rebuild the files before anyone asks', () => {
     expect(await settledBuilds(app)).toEqual([]);
     expect(await listedTitles(app)).toEqual(['a']);
   });
-});
-
-test('a video is gone from the instant that it expires', async () => {
-  const expirationDate = inMs(1500);
-  await publish(app, video('a', { expirationDate }));
-  expect(await listedTitles(app)).toEqual(['a']);
-  await sleep(Date.parse(expirationDate) - Date.now() + 1);
-  expect(await listedTitles(app)).toEqual([]);
 });
 
 test('an update that selects other fields is followed too', async () => {

@@ -1,3 +1,5 @@
+const { randomUUID } = require('node:crypto');
+
 const importPath = (app, file, options) =>
   app.run(
     ({ strapi }, { file, options }) =>
@@ -5,9 +7,9 @@ const importPath = (app, file, options) =>
     { file, options }
   );
 
-/** Imports text or bytes, as a file. */
+/** Imports text or bytes, as a file of its own: another import may still be reading the last. */
 const importContent = (app, content, options) =>
-  importPath(app, app.project.write('upload', content), options);
+  importPath(app, app.project.write(`uploads/${randomUUID()}`, content), options);
 
 const drafts = (app, params) =>
   app.run(({ videos }, params) => videos.findMany({ sort: 'id', ...params }), params);

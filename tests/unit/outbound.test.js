@@ -6,12 +6,13 @@ const { describeLink } = require('../../server/src/outbound/links');
 const { isPublicAddress } = require('../../server/src/video/warnings');
 const { startMock } = require('../support/http');
 
-let allowed, forbidden, client;
+let allowed, forbidden, client, impatient;
 beforeAll(async () => {
   [allowed, forbidden] = await Promise.all([startMock(), startMock({ '*': { body: 'secret' } })]);
-  client = createClient({ allowedHosts: [allowed.host], timeoutMs: 500 });
+  client = createClient({ allowedHosts: [allowed.host], timeoutMs: 30_000 });
+  impatient = createClient({ allowedHosts: [allowed.host], timeoutMs: 500 });
 });
-afterAll(() => Promise.all([client.close(), allowed.close(), forbidden.close()]));
+afterAll(() => Promise.all([client, impatient, allowed, forbidden].map((each) => each.close())));
 afterEach(() => jest.restoreAllMocks());
 
 const get = (url, options) => client.get(url, { maxBytes: 1000, ...options });
@@ -73,12 +74,20 @@ describe('the client', () => {
     ['redirects', { status: 302, headers: { location: '/it' } }],
     ['notPublic', { status: 302, headers: { location: 'data:,x' } }],
     ['tooLarge', { body: 'x'.repeat(1001) }],
-    ['timeout', () => {}],
-    ['timeout', (_, response) => void response.write('a start')],
     ['unreachable', (_, response) => void response.destroy()],
   ])('fails with %s', async (failure, route) => {
     allowed.routes['/it'] = route;
     await expect(get(`${allowed.url}/it`)).rejects.toMatchObject({ failure });
+  });
+
+  test.each([
+    ['never starts', () => {}],
+    ['stops halfway', (_, response) => void response.write('a start')],
+  ])('gives up on an answer that %s', async (_, route) => {
+    allowed.routes['/it'] = route;
+    await expect(impatient.get(`${allowed.url}/it`, { maxBytes: 1000 })).rejects.toMatchObject({
+      failure: 'timeout',
+    });
   });
 
   test('can keep the start of an answer that never ends', async () => {
@@ -97,11 +106,11 @@ test('a thumbnail is passed on only if its bytes are an image', async () => {
 });
 
 describe('a pasted link', () => {
-  const describeIt = (link, route) => {
+  const describeIt = (link, route, through = client) => {
     allowed.routes['/oembed'] = route;
     allowed.requests.length = 0;
     const oembedEndpoints = new Proxy({}, { get: () => `${allowed.url}/oembed` });
-    return describeLink(client, { outbound: { oembedEndpoints } }, link);
+    return describeLink(through, { outbound: { oembedEndpoints } }, link);
   };
   const UID = 'ea95132c15732412d22c1476fa83f27a';
   const GUID = 'eb1c4f77-0cda-46be-b47d-1118ad7c2ffe';
@@ -208,7 +217,8 @@ describe('a pasted link', () => {
     ['badReply', { body: '<html>' }],
     ['private', { body: '{"html":"<iframe>","domain_status_code":403}' }],
   ])('reports %s, and keeps what it derived', async (failure, route) => {
-    expect(await describeIt('https://youtu.be/abcDEF_-123', route)).toMatchObject({
+    const through = failure === 'timeout' ? impatient : client;
+    expect(await describeIt('https://youtu.be/abcDEF_-123', route, through)).toMatchObject({
       failure,
       fields: youtube,
     });
