@@ -191,6 +191,20 @@ describe('mRSS', () => {
     expect(titles.sort()).toEqual(seededTitles(130));
   });
 
+  test('a cached page follows an edit, and loses its next link when nothing follows', async () => {
+    await seed(app, 201);
+    await crawlMrss(app);
+    await settledBuilds(app);
+    await crawlMrss(app);
+    expect(buildsIn(await app.logs())).toEqual([]);
+
+    const edit = { where: { documentId: 'doc50' }, data: { title: 'edited' } };
+    await app.run(({ rows }, edit) => rows.updateMany(edit), edit);
+    expect((await crawlMrss(app))[1].values('title')[50]).toBe('edited');
+    await act(app, 'unpublish', { documentId: 'doc0' });
+    expect((await crawlMrss(app)).map(({ values }) => values('item').length)).toEqual([100, 100]);
+  });
+
   test('links to the origin that asked, and never to another', async () => {
     for (const host of ['one.example', 'two.example:8080', 'one.example']) {
       const { text } = await app.get('/video-mrss.xml', { headers: { host } });

@@ -1,5 +1,4 @@
 import { inBatches } from '../batches';
-import type { Row } from '../catalogue/columns';
 import { FEED_ORDER_LENGTH } from '../catalogue/derive';
 import { guidOf } from '../catalogue/table';
 import { mrssItem, mrssPage } from '../formats/mrss';
@@ -8,8 +7,9 @@ import type { App } from '../settings';
 import { compress, keyOf, type Body, type Resource } from './body';
 import type { Cache } from './cache';
 import { mrssPath, type Feed } from './feed';
+import { fingerprintOf, type Fingerprint } from './fingerprint';
 import { entriesOf } from './pages';
-import { newestRows } from './queries';
+import { newestRows, summariseNewest } from './queries';
 
 // The check characters turn away a mangled or made-up cursor before it costs a query.
 const toCursor = (feedOrder: string): string => feedOrder + hashToText(feedOrder, 4);
@@ -35,47 +35,37 @@ export async function mrssResource(
   const { strapi, settings } = app;
   const { feed, base, before } = request;
   const { pageSize, title, description } = settings.mrss;
-  const read = (whole: boolean): Promise<Row[]> =>
-    newestRows(strapi, feed, { before, limit: pageSize + 1, whole });
-  const lastOf = (rows: Row[]): string | undefined =>
-    (rows.length > pageSize && rows[pageSize - 1].feedOrder) || undefined;
+  // One more than a page, which tells whether another follows.
+  const stretch = { before, limit: pageSize + 1 };
   const urlAfter = (feedOrder?: string): string =>
     `${base}${mrssPath(feed)}${feedOrder ? `?after=${toCursor(feedOrder)}` : ''}`;
-
-  function keyFor(rows: Row[]): string {
-    const versions = rows.slice(0, pageSize).map(({ id, stamp }) => `${id}.${stamp}`);
-    return keyOf(
-      'mrss',
-      settings.bases,
-      settings.mrss,
-      feed,
-      base,
-      before,
-      versions.join(),
-      lastOf(rows)
-    );
-  }
+  const keyFor = (rows: Fingerprint): string =>
+    keyOf('mrss', settings.bases, settings.mrss, feed, base, before, rows);
 
   async function build(): Promise<Body> {
-    const rows = await read(true);
+    const rows = await newestRows(strapi, feed, stretch);
     let items = '';
     for await (const batch of inBatches(rows.slice(0, pageSize), 250)) {
       for (const { row, video } of entriesOf(batch, feed, settings.bases)) {
         items += mrssItem(video, guidOf(row));
       }
     }
+    const last = rows.length > pageSize ? rows[pageSize - 1].feedOrder : null;
     const channel = {
       title: feed.name ? `${title}: ${feed.name}` : title,
       description,
       link: settings.bases.siteUrl ?? base,
       self: urlAfter(before),
-      next: lastOf(rows) && urlAfter(lastOf(rows)),
+      next: last ? urlAfter(last) : undefined,
     };
-    return { key: keyFor(rows), gzipped: await compress(Buffer.from(mrssPage(channel, items))) };
+    return {
+      key: keyFor(fingerprintOf(rows)),
+      gzipped: await compress(Buffer.from(mrssPage(channel, items))),
+    };
   }
 
-  const rows = await read(false);
+  const { fingerprint, start } = await summariseNewest(strapi, feed, stretch);
   // Named by a row, not by the cursor or the host, so requests cannot add slots at will.
-  const slot = mrssPath(feed).slice(1) + (before ? `-${rows[0]?.id ?? 'end'}` : '');
-  return cache({ slot, key: keyFor(rows), build });
+  const slot = mrssPath(feed).slice(1) + (before ? `-${start}` : '');
+  return cache({ slot, key: keyFor(fingerprint), build });
 }

@@ -6,6 +6,7 @@ import { NEVER, PAGE_HASH_BITS } from '../catalogue/derive';
 import { aliased, VIDEO_COLUMNS, videoTable } from '../catalogue/table';
 import { toTime } from '../video/values';
 import type { Feed } from './feed';
+import { queryFingerprint, type Fingerprint } from './fingerprint';
 import { boundsOf, type Load, type Range } from './ranges';
 
 /* All the SQL that says which videos a feed holds. */
@@ -23,36 +24,17 @@ export function listed(strapi: Core.Strapi, feed: Feed): Knex.QueryBuilder {
 const listedIn = (strapi: Core.Strapi, feed: Feed, range: Range): Knex.QueryBuilder =>
   listed(strapi, feed).whereBetween('page_hash', boundsOf(range));
 
-/** Same fingerprint, same bytes. */
-export interface Fingerprint {
-  videos: number;
-  ids: number;
-  stamps: number;
-}
-
 /** Stops counting just past `mostVideos`, so its cost has a bound whatever the range. */
 export async function summarise(
   strapi: Core.Strapi,
   feed: Feed,
   range: Range,
   mostVideos: number
-): Promise<Fingerprint & Load> {
-  const rows = listedIn(strapi, feed, range).select('id', 'stamp', 'sitemap_bytes');
+): Promise<Load & { fingerprint: Fingerprint }> {
+  const rows = listedIn(strapi, feed, range).select('sitemap_bytes');
   if (Number.isFinite(mostVideos)) rows.orderBy('page_hash').limit(mostVideos + 1);
-  const knex = strapi.db.connection;
-  const [sums] = await knex
-    .select(
-      knex.raw(
-        'count(*) as videos, sum(id) as ids, sum(stamp) as stamps, sum(sitemap_bytes) as bytes'
-      )
-    )
-    .from(rows.as('listed'));
-  return {
-    videos: Number(sums.videos),
-    ids: Number(sums.ids),
-    stamps: Number(sums.stamps),
-    bytes: Number(sums.bytes),
-  };
+  const [fingerprint, bytes] = await queryFingerprint(strapi, rows, 'sum(sitemap_bytes)');
+  return { fingerprint, videos: fingerprint.videos, bytes: Number(bytes) };
 }
 
 export interface Bucket extends Load {
@@ -100,18 +82,30 @@ export function rowsIn(
   return query.select(VIDEO_COLUMNS).orderBy(['page_hash', 'id']).limit(limit);
 }
 
-export function newestRows(
+/** The `limit` newest videos, or those that follow a place in the feed. */
+interface Stretch {
+  before?: string;
+  limit: number;
+}
+
+function newest(strapi: Core.Strapi, feed: Feed, { before, limit }: Stretch): Knex.QueryBuilder {
+  const query = listed(strapi, feed).whereRaw("feed_order > ''");
+  if (before) query.whereRaw('feed_order < ?', [before]);
+  return query.orderByRaw('feed_order desc, id desc').limit(limit);
+}
+
+export const newestRows = (strapi: Core.Strapi, feed: Feed, stretch: Stretch): Promise<Row[]> =>
+  newest(strapi, feed, stretch).select([...VIDEO_COLUMNS, ...aliased(['feedOrder'])]);
+
+/** `start` is the place of the first video. */
+export async function summariseNewest(
   strapi: Core.Strapi,
   feed: Feed,
-  { before, limit, whole }: { before?: string; limit: number; whole: boolean }
-): Promise<Row[]> {
-  const query = listed(strapi, feed).where('feed_order', '>', '');
-  if (before) query.where('feed_order', '<', before);
-  return query
-    .select([...(whole ? VIDEO_COLUMNS : ['id', 'stamp']), ...aliased(['feedOrder'])])
-    .orderBy('feed_order', 'desc')
-    .orderBy('id', 'desc')
-    .limit(limit);
+  stretch: Stretch
+): Promise<{ fingerprint: Fingerprint; start: string }> {
+  const rows = newest(strapi, feed, stretch).select('feed_order');
+  const [fingerprint, start] = await queryFingerprint(strapi, rows, 'max(feed_order)');
+  return { fingerprint, start: String(start ?? 'end') };
 }
 
 /** A row that was written since it was read has a new stamp, and keeps its own mark. */

@@ -5,8 +5,9 @@ import { sitemapUrl, sitemapVideo, URLSET } from '../formats/sitemap';
 import type { App } from '../settings';
 import { compress, keyOf, type Body } from './body';
 import { MAIN_FEED, type Feed } from './feed';
+import { fingerprintOf, NO_ROWS, type Fingerprint } from './fingerprint';
 import { toPages, wholePagesIn, type Entry } from './pages';
-import { markLeftOut, type Fingerprint } from './queries';
+import { markLeftOut } from './queries';
 import { FILE_LIMIT, TARGET, type Load, type Range } from './ranges';
 
 const BYTES_A_STEP = 2_000_000;
@@ -16,7 +17,7 @@ export const sitemapKey = (
   feed: Feed,
   range: Range,
   rows: Fingerprint
-): string => keyOf('sitemap', settings.bases, feed, range, rows.videos, rows.ids, rows.stamps);
+): string => keyOf('sitemap', settings.bases, feed, range, rows);
 
 /** Writes pages until the file is full, which only a single overloaded page can bring about. */
 function createWriter(): {
@@ -69,17 +70,13 @@ export async function buildSitemapFile(
 ): Promise<Body> {
   const fitting = Math.ceil((BYTES_A_STEP * expected.videos) / (expected.bytes || 1));
   const step = Math.min(fitting || Infinity, TARGET.videos + 1);
-  const read: Fingerprint = { videos: 0, ids: 0, stamps: 0 };
+  let read = NO_ROWS;
   const { write, written } = createWriter();
   const parts: Buffer[] = [Buffer.from(URLSET.head)];
 
   for await (const rows of wholePagesIn(app.strapi, feed, range, step)) {
     background.signal.throwIfAborted();
-    for (const { id, stamp } of rows) {
-      read.videos++;
-      read.ids += id;
-      read.stamps += stamp;
-    }
+    read = fingerprintOf(rows, read);
     const { pages, leftOut } = toPages(rows, feed, app.settings.bases);
     parts.push(write(pages, leftOut));
     if (feed === MAIN_FEED) recordLeftOut(app, background, rows, leftOut);

@@ -39,7 +39,7 @@ export function createSitemaps(
     if ((limit && !isWithin(rows, limit)) || (!rows.videos && range.bits)) return undefined;
     return cache({
       slot: sitemapPath(feed, range.bits ? range : undefined).slice(1),
-      key: sitemapKey(app, feed, range, rows),
+      key: sitemapKey(app, feed, range, rows.fingerprint),
       heavy: range.bits > 0 && !isWithin(rows, ORDINARY),
       build: () => buildSitemapFile(app, background, { feed, range, expected: rows }),
     });

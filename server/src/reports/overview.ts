@@ -10,7 +10,7 @@ import { countGroup } from './groups';
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 
 async function recentHosts({ strapi, settings }: Runtime): Promise<string[]> {
-  const rows = await newestRows(strapi, MAIN_FEED, { limit: 200, whole: true });
+  const rows = await newestRows(strapi, MAIN_FEED, { limit: 200 });
   return [
     ...new Set(entriesOf(rows, MAIN_FEED, settings.bases).map(({ video }) => hostOf(video.loc))),
   ];

@@ -1,0 +1,37 @@
+import type { Core } from '@strapi/strapi';
+import type { Knex } from 'knex';
+
+import type { Row } from '../catalogue/columns';
+
+/** Stands for a set of rows and their content. Same fingerprint, same bytes. */
+export interface Fingerprint {
+  videos: number;
+  ids: number;
+  stamps: number;
+}
+
+export const NO_ROWS: Fingerprint = { videos: 0, ids: 0, stamps: 0 };
+
+export function fingerprintOf(rows: Row[], earlier: Fingerprint = NO_ROWS): Fingerprint {
+  let { ids, stamps } = earlier;
+  for (const { id, stamp } of rows) {
+    ids += id;
+    stamps += stamp;
+  }
+  return { videos: earlier.videos + rows.length, ids, stamps };
+}
+
+/** The same, summed by the database. `aggregate` is one more value to work out from those rows. */
+export async function queryFingerprint(
+  strapi: Core.Strapi,
+  rows: Knex.QueryBuilder,
+  aggregate: string
+): Promise<[Fingerprint, unknown]> {
+  const knex = strapi.db.connection;
+  const [{ videos, ids, stamps, more }] = await knex
+    .select(
+      knex.raw(`count(*) as videos, sum(id) as ids, sum(stamp) as stamps, ${aggregate} as more`)
+    )
+    .from(rows.select('id', 'stamp').as('listed'));
+  return [{ videos: Number(videos), ids: Number(ids), stamps: Number(stamps) }, more];
+}
