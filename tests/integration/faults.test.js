@@ -32,6 +32,14 @@ const cacheFiles = () =>
   fs.readdirSync(cacheFolder()).map((name) => path.join(cacheFolder(), name));
 const errorsOf = async (app) => (await app.logs()).filter((line) => line.startsWith('error'));
 
+async function regenerate(app) {
+  await app.admin('POST', '/video-sitemap/jobs/regenerate', {});
+  await eventually(
+    async () =>
+      (await app.admin('GET', '/video-sitemap/jobs/regenerate')).body.data.state === 'done'
+  );
+}
+
 test("a second instance sees each of the first's changes at once, under the same ETag", async () => {
   const settings = (name) => ({
     feedsUrl: 'https://www.example.com',
@@ -66,6 +74,23 @@ test('a video is gone from the instant that it expires', async () => {
   expect(await listedTitles(app)).toEqual(['a']);
   await stopClock(app, Date.parse(expirationDate));
   expect(await listedTitles(app)).toEqual([]);
+});
+
+test.each([
+  ['updateMany', (app) => app.run(({ rows }) => rows.updateMany({ data: { width: 320 } }))],
+  ['regenerating', regenerate],
+])('after %s, two videos that replace two others are seen', async (_, writeAll) => {
+  const app = await project.start();
+  const date = inMs(600_000);
+  // The outer two leave and the inner two enter, so neither the count nor the sum of ids changes.
+  const data = ['expirationDate', 'publicationDate', 'publicationDate', 'expirationDate'].map(
+    (field, n) => video(`v${n}`, { [field]: date })
+  );
+  await app.run(({ rows }, data) => rows.createMany({ data }), data);
+  await writeAll(app);
+  expect(await listedTitles(app)).toEqual(['v0', 'v3']);
+  await stopClock(app, Date.parse(date));
+  expect(await listedTitles(app)).toEqual(['v1', 'v2']);
 });
 
 test('an instance that last counted no videos does not call a large catalogue empty', async () => {
@@ -281,11 +306,7 @@ test('createMany, updateMany and deleteMany are seen at once, and raw SQL after 
       published_at: new Date(),
     });
   }, video('raw'));
-  await app.admin('POST', '/video-sitemap/jobs/regenerate', {});
-  await eventually(
-    async () =>
-      (await app.admin('GET', '/video-sitemap/jobs/regenerate')).body.data.state === 'done'
-  );
+  await regenerate(app);
   expect(await listedTitles(other)).toEqual(['A', 'C', 'raw']);
 });
 

@@ -4,7 +4,7 @@ import type { App } from '../settings';
 import { VIDEO_UID } from '../video/fields';
 import type { Row } from './columns';
 import { derive, newStamp } from './derive';
-import { newDocumentId, rederive, REDERIVE_BATCH } from './rederive';
+import { newDocumentId, rederive, REDERIVE_BATCH, restampEach } from './rederive';
 
 /** The page hashes that a write has touched. */
 export type Touched = number[] | 'all';
@@ -63,6 +63,8 @@ export function watchWrites(app: App, onCommitted: (touched: Touched) => void): 
 
   async function rederiveAll(ids: number[] = []): Promise<void> {
     for await (const batch of inBatches(ids, REDERIVE_BATCH)) {
+      // One update has given all its rows the same stamp.
+      if (ids.length > 1) await restampEach(app, batch);
       await report(await rederive(app, batch));
     }
   }

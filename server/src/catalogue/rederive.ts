@@ -44,6 +44,13 @@ export function rederive(app: App, ids: number[]): Promise<number[]> {
   });
 }
 
+/** A stamp for each row: sums over rows that share one cannot tell ids 1 and 4 from 2 and 3. */
+export async function restampEach({ strapi }: App, ids: number[]): Promise<void> {
+  const cases = ids.map((id) => `when ${id} then ${newStamp()}`).join(' ');
+  const published = videoTable(strapi).whereIn('id', ids).whereNotNull('published_at');
+  await run(strapi, published.update({ stamp: strapi.db.connection.raw(`case id ${cases} end`) }));
+}
+
 /** Rederives and restamps every row, so that all instances see what raw SQL has changed. */
 export async function* restampAll(app: App): AsyncGenerator<number> {
   const { strapi } = app;
@@ -56,8 +63,7 @@ export async function* restampAll(app: App): AsyncGenerator<number> {
     if (!ids.length) return;
     await atomically(strapi, async () => {
       await rederive(app, ids);
-      const published = videoTable(strapi).whereIn('id', ids).whereNotNull('published_at');
-      await run(strapi, published.update({ stamp: newStamp() }));
+      await restampEach(app, ids);
     });
     after = ids[ids.length - 1];
     yield ids.length;
