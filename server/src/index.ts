@@ -4,6 +4,7 @@ import { watchWrites } from './catalogue/lifecycles';
 import { enforceRules, makeWritesAtomic } from './catalogue/publishing';
 import { persistTables, restoreOwnSchema } from './content-types/protect';
 import { videoSchema } from './content-types/schema';
+import { lockBeforeContentManager } from './controllers/content-manager';
 import { indexNamedFeeds } from './feeds/indexes';
 import { addFindingsModel } from './jobs/findings';
 import { regenerateIfSettingsChanged } from './jobs/regenerate';
@@ -29,6 +30,7 @@ function register({ strapi }: Host): void {
   addFindingsModel(strapi);
   makeWritesAtomic(app);
   followSources(app);
+  lockBeforeContentManager(app);
   addPublicRoutes(app);
 }
 

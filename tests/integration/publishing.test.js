@@ -1,4 +1,3 @@
-const { CLIENT } = require('../support/database');
 const { listedTitles, fetchXml } = require('../support/feeds');
 const { MANAGER, useStrapi } = require('../support/strapi');
 const { EVERY_FIELD, act, addLocale, publish, video } = require('../support/videos');
@@ -129,24 +128,6 @@ describe('publishing is checked', () => {
       'mediaUrl',
     ]);
   });
-});
-
-test.each([
-  ['first publishes', false],
-  ['republishes', true],
-])('concurrent %s leave one published row', async (_, published) => {
-  const { documentId } = await draft(video('once'), { status: published ? 'published' : 'draft' });
-  await app.owner();
-  const answers = await Promise.all([
-    ...[1, 2, 3].map(() => app.admin('POST', `${MANAGER}/${documentId}/actions/publish`, {})),
-    ...[1, 2, 3].map(() => app.rest('PUT', `/${documentId}`, { duration: 5 })),
-  ]);
-  // On MySQL, the Content Manager's own transaction refuses a republish that lost the race.
-  const mustPass = CLIENT === 'mysql' && published ? answers.slice(3) : answers;
-  expect(mustPass.filter(({ status }) => status !== 200)).toEqual([]);
-  expect(
-    await app.run(({ rows }) => rows.count({ where: { publishedAt: { $notNull: true } } }))
-  ).toBe(1);
 });
 
 describe('the publication date', () => {

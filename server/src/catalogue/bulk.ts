@@ -24,18 +24,6 @@ export interface Save {
   publish: boolean;
 }
 
-/** A locking read, so it sees the latest commit on MySQL too. */
-export async function lockRows(strapi: Core.Strapi, where: object): Promise<Row[]> {
-  const query = () => strapi.db.queryBuilder(VIDEO_UID);
-  const found = await query().select(['id']).where(where).execute<Row[]>();
-  if (!found.length) return [];
-  return query()
-    .select('*')
-    .where({ id: found.map(({ id }) => id) })
-    .forUpdate()
-    .execute<Row[]>();
-}
-
 /** As the Content Manager decides "Modified". */
 export const isModified = ({ draft, live }: Versions): boolean =>
   Boolean(draft && live && toTime(draft.updatedAt) > toTime(live.updatedAt));

@@ -8,18 +8,10 @@ import { toStorable } from '../video/storable';
 import type { Unchecked } from '../video/types';
 import { isRecord } from '../video/values';
 import { BOOKKEEPING_TYPES, type Row } from './columns';
+import { lockDocuments } from './locks';
 import { refusal } from './refusal';
-import {
-  aliased,
-  atomically,
-  defaultLocale,
-  isMysql,
-  lockDocuments,
-  run,
-  VIDEO_COLUMNS,
-  versionsOf,
-  videoTable,
-} from './table';
+import { aliased, defaultLocale, VIDEO_COLUMNS, versionsOf, videoTable } from './table';
+import { atomically, deleteRows, readsSnapshot, run } from './transactions';
 
 export interface WriteParams {
   documentId?: string;
@@ -41,7 +33,10 @@ export function makeWritesAtomic({ strapi }: App): void {
     if (uid !== VIDEO_UID || !isWrite(action)) return next();
     const { documentId } = params as WriteParams;
     return atomically(strapi, async () => {
-      if (documentId && isMysql(strapi)) await lockDocuments(strapi, uid, [String(documentId)]);
+      // The snapshot is taken at the first plain read, so lock before any middleware makes one.
+      if (documentId && (await readsSnapshot(strapi))) {
+        await lockDocuments(strapi, uid, [String(documentId)]);
+      }
       return next();
     });
   });
@@ -50,10 +45,8 @@ export function makeWritesAtomic({ strapi }: App): void {
 /** The lock makes concurrent publishes of one video take turns; else each would leave a row. */
 async function lockVersions({ strapi }: App, { documentId }: WriteParams): Promise<Row[]> {
   if (!documentId) return [];
-  const query = videoTable(strapi)
-    .select([...VIDEO_COLUMNS, ...aliased(['sourceEntry'])])
-    .where('document_id', String(documentId));
-  return run(strapi, query.forUpdate());
+  const columns = [...VIDEO_COLUMNS, ...aliased(['sourceEntry'])];
+  return lockDocuments(strapi, VIDEO_UID, [String(documentId)], columns);
 }
 
 function storableData(data: Record<string, unknown>): ReturnType<typeof toStorable> {
@@ -138,10 +131,13 @@ export function enforceRules(app: App): void {
     if (action === 'unpublish' && live) await setOnRows(app, rows, { was_unpublished: true });
     const replacesLive =
       action === 'publish' || (action === 'update' && params.status === 'published');
-    if (isMysql(strapi) && draft && live && replacesLive) {
-      // Strapi reads from the transaction's snapshot, which may be older than the lock.
-      const replaced = rows.filter((row) => row.publishedAt).map(({ id }) => id);
-      await run(strapi, videoTable(strapi).whereIn('id', replaced).delete());
+    if (draft && live && replacesLive && (await readsSnapshot(strapi))) {
+      // Strapi has replaced only the published rows that the snapshot holds.
+      await deleteRows(
+        strapi,
+        VIDEO_UID,
+        rows.filter((row) => row.publishedAt)
+      );
     }
     return result;
   });

@@ -3,7 +3,9 @@ import type { App } from '../settings';
 import { VIDEO_UID } from '../video/fields';
 import { columnOf, type Derived, type Row } from './columns';
 import { derive, newStamp } from './derive';
-import { aliased, atomically, run, VIDEO_COLUMNS, videoTable } from './table';
+import { holding } from './locks';
+import { aliased, VIDEO_COLUMNS, videoTable } from './table';
+import { atomically, run } from './transactions';
 
 export const REDERIVE_BATCH = 200;
 
@@ -24,7 +26,7 @@ export function rederive(app: App, ids: number[]): Promise<number[]> {
   return atomically(strapi, async () => {
     const rows = await run(
       strapi,
-      videoTable(strapi).select(COLUMNS).whereIn('id', ids).forUpdate()
+      videoTable(strapi).select(COLUMNS).whereIn('id', ids).orderBy('id').forUpdate()
     );
     const pages: (number | null)[] = [];
     const changes = rows.flatMap((row) => {
@@ -55,13 +57,15 @@ export async function restampEach({ strapi }: App, ids: number[]): Promise<void>
 export async function* restampAll(app: App): AsyncGenerator<number> {
   const { strapi } = app;
   for (let after = 0; ; await breathe()) {
-    const ids: number[] = await videoTable(strapi)
+    const rows: Row[] = await videoTable(strapi)
+      .select(aliased(['id', 'documentId']))
       .where('id', '>', after)
       .orderBy('id')
-      .limit(REDERIVE_BATCH)
-      .pluck('id');
-    if (!ids.length) return;
-    await atomically(strapi, async () => {
+      .limit(REDERIVE_BATCH);
+    if (!rows.length) return;
+    const ids = rows.map(({ id }) => id);
+    const documentIds = rows.map(({ documentId }) => documentId);
+    await holding(strapi, VIDEO_UID, documentIds, async () => {
       await rederive(app, ids);
       await restampEach(app, ids);
     });

@@ -3,9 +3,10 @@ import type { App } from '../settings';
 import { VIDEO_UID } from '../video/fields';
 import { Fault } from '../video/messages';
 import { checkVideo, readField } from '../video/rules';
-import { isModified, lockRows, updateRows } from './bulk';
+import { isModified, updateRows } from './bulk';
+import { holding, lockRows } from './locks';
 import { refusal } from './refusal';
-import { atomically, versionsOf } from './table';
+import { versionsOf } from './table';
 
 /** Sets one rule on many videos, all or none. An editor's other pending changes stay pending. */
 export function applyRestriction(
@@ -19,7 +20,8 @@ export function applyRestriction(
   if (value instanceof Fault) throw refusal('saved', {}, [{ field, ...value }]);
   const data: object = { [field]: value, updatedBy };
 
-  return atomically(strapi, async () => {
+  const documentIds = videos.map(({ documentId }) => documentId);
+  return holding(strapi, VIDEO_UID, documentIds, async () => {
     const counts = { drafts: 0, live: 0 };
     for (const { documentId, locale } of videos) {
       const versions = versionsOf(await lockRows(strapi, { documentId, locale }));

@@ -2,7 +2,7 @@ import type { Core } from '@strapi/strapi';
 
 import { describeError } from '../background';
 import { FEED_INDEXES, TABLE } from '../catalogue/columns';
-import { isMysql } from '../catalogue/table';
+import { isMysql } from '../catalogue/transactions';
 import { hashToText } from '../hash';
 import { PLUGIN_ID } from '../video/fields';
 import type { Feed } from './feed';

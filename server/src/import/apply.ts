@@ -1,10 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 
 import { groupBy } from '../batches';
-import { lockRows, saveVideos, type Save } from '../catalogue/bulk';
+import { saveVideos, type Save } from '../catalogue/bulk';
 import type { ImportMemory, Row } from '../catalogue/columns';
 import { hashOfKey, keyOf } from '../catalogue/derive';
-import { run, toDocumentId, versionsOf, videoTable, type Versions } from '../catalogue/table';
+import { lockRows } from '../catalogue/locks';
+import { toDocumentId, versionsOf, videoTable, type Versions } from '../catalogue/table';
+import { run } from '../catalogue/transactions';
 import { combine } from '../combine';
 import { exclusively } from '../jobs/state';
 import type { App } from '../settings';

@@ -3,6 +3,7 @@ import type { Knex } from 'knex';
 
 import { PAGE_SIZE, toPage, type FindingsByKind, type Page } from '../api';
 import { inBatches } from '../batches';
+import { deleteRows } from '../catalogue/transactions';
 import { scrub } from '../video/storable';
 
 /* What imports, checks and sources have to report. All of it can be found again. */
@@ -61,7 +62,7 @@ export async function clearSubjects(strapi: Core.Strapi, subjects: string[]): Pr
   const old: { id: number }[] = await strapi.db
     .query(UID)
     .findMany({ select: ['id'], where: { subject: subjects } });
-  if (old.length) await strapi.db.query(UID).deleteMany({ where: { id: old.map(({ id }) => id) } });
+  await deleteRows(strapi, UID, old);
 }
 
 export const findingTable = (strapi: Core.Strapi): Knex.QueryBuilder =>

@@ -1,7 +1,7 @@
 import type { Core } from '@strapi/strapi';
 import type { Knex } from 'knex';
 
-import { atomically, run } from '../catalogue/table';
+import { atomically, run } from '../catalogue/transactions';
 import { PLUGIN_ID } from '../video/fields';
 
 /* Small values that all instances share, in Strapi's core store. */

@@ -1,6 +1,6 @@
 import { describeError } from '../background';
+import { holding } from '../catalogue/locks';
 import { isWrite, type WriteParams } from '../catalogue/publishing';
-import { atomically, lockDocuments } from '../catalogue/table';
 import type { App } from '../settings';
 import { PLUGIN_ID, VIDEO_UID } from '../video/fields';
 import { findPublished, reconcile } from './reconcile';
@@ -35,9 +35,8 @@ export function followSources(app: App): void {
 
   strapi.documents.use(({ uid, action, params }, next) => {
     if (!uids.has(uid) || !isWrite(action)) return next();
-    return atomically(strapi, async () => {
-      const given = (params as WriteParams).documentId;
-      if (given) await lockDocuments(strapi, uid, [String(given)]);
+    const given = (params as WriteParams).documentId;
+    return holding(strapi, uid, given ? [String(given)] : [], async () => {
       const result = await next();
       const documentId = (result as WriteParams | null)?.documentId;
       if (documentId) await reconcile(app, uid, [String(documentId)]);

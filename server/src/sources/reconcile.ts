@@ -1,9 +1,11 @@
 import type { Core, UID } from '@strapi/strapi';
 
 import { groupBy } from '../batches';
-import { lockRows, saveVideos, type Save } from '../catalogue/bulk';
+import { saveVideos, type Save } from '../catalogue/bulk';
 import type { Row } from '../catalogue/columns';
-import { defaultLocale, guidOf, isMysql, versionsOf } from '../catalogue/table';
+import { lockRows } from '../catalogue/locks';
+import { defaultLocale, guidOf, versionsOf } from '../catalogue/table';
+import { deleteRows, readsSnapshot } from '../catalogue/transactions';
 import { combine } from '../combine';
 import { addFindings, clearSubjects } from '../jobs/findings';
 import type { Source, SyncResult } from '../public-types';
@@ -82,11 +84,10 @@ export async function reconcile(app: App, uid: string, documentIds: string[]): P
     settings.bases
   );
 
-  const videos = strapi.db.query(VIDEO_UID);
-  if (stale.length) await videos.deleteMany({ where: { id: stale.map(({ id }) => id) } });
-  // MySQL's snapshot may be older than the lock, and miss what a sync has just added.
-  if (!mapped.length && isMysql(strapi)) {
-    await videos.deleteMany({ where: { sourceEntry: subjects } });
+  await deleteRows(strapi, VIDEO_UID, stale);
+  // A snapshot may be older than the lock, and miss what a sync has just added.
+  if (!mapped.length && (await readsSnapshot(strapi))) {
+    await strapi.db.query(VIDEO_UID).deleteMany({ where: { sourceEntry: subjects } });
   }
   await saveVideos(strapi, saves, new Date());
 

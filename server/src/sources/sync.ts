@@ -2,7 +2,8 @@ import type { Knex } from 'knex';
 
 import { breathe, groupBy } from '../batches';
 import { SAVE_BATCH } from '../catalogue/bulk';
-import { atomically, lockDocuments, tableOf, videoTable } from '../catalogue/table';
+import { holding } from '../catalogue/locks';
+import { tableOf, videoTable } from '../catalogue/table';
 import { findingTable } from '../jobs/findings';
 import type { Progress } from '../jobs/jobs';
 import type { SyncResult } from '../public-types';
@@ -43,10 +44,9 @@ export async function syncSources(
   async function sync(uid: string, documentIds: string[]): Promise<void> {
     signal.throwIfAborted();
     if (!documentIds.length) return;
-    const counts = await atomically(strapi, async () => {
-      if (uids.includes(uid)) await lockDocuments(strapi, uid, documentIds);
-      return reconcile(app, uid, documentIds);
-    });
+    // A source that was removed may have lost its table.
+    const entries = uids.includes(uid) ? documentIds : [];
+    const counts = await holding(strapi, uid, entries, () => reconcile(app, uid, documentIds));
     for (const name of Object.keys(result) as (keyof SyncResult)[]) result[name] += counts[name];
     report(result.entries, total, result);
   }

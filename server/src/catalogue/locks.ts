@@ -1,0 +1,62 @@
+import type { Core } from '@strapi/strapi';
+import type { Knex } from 'knex';
+
+import { VIDEO_UID } from '../video/fields';
+import type { Row } from './columns';
+import { tableOf } from './table';
+import { atomically, readsSnapshot, run } from './transactions';
+
+/*
+ * Strapi replaces a document's rows as it publishes and discards, so no one row can stand for it.
+ * Every writer locks all rows of all its documents, in the order of their ids, before changing any.
+ */
+
+/** Makes writers of these documents take turns, and gives their latest rows. */
+export async function lockDocuments(
+  strapi: Core.Strapi,
+  uid: string,
+  documentIds: string[],
+  columns: string[] = ['id']
+): Promise<Row[]> {
+  const rowsWith = (names: string[]): Knex.QueryBuilder =>
+    tableOf(strapi, uid).select(names).whereIn('document_id', documentIds);
+  // SQLite has one writer, and a snapshot would hide the rows to lock.
+  if (strapi.db.dialect.client === 'sqlite' || (await readsSnapshot(strapi))) {
+    return run(strapi, rowsWith(columns).forUpdate());
+  }
+
+  // The writer that we wait for may add rows, so look again until nothing is new.
+  const held = new Set<number>();
+  let rows = await run(strapi, rowsWith(['id']));
+  for (;;) {
+    const ids = rows.map(({ id }) => id).filter((id) => !held.has(id));
+    if (!ids.length) return rows;
+    const inOrder = tableOf(strapi, uid).select('id').whereIn('id', ids).orderBy('id');
+    await run(strapi, inOrder.forUpdate());
+    for (const id of ids) held.add(id);
+    rows = await run(strapi, rowsWith(columns));
+  }
+}
+
+/** Runs `work` in a transaction that holds these documents. */
+export const holding = <Result>(
+  strapi: Core.Strapi,
+  uid: string,
+  documentIds: string[],
+  work: () => Promise<Result>
+): Promise<Result> =>
+  atomically(strapi, async () => {
+    if (documentIds.length) await lockDocuments(strapi, uid, documentIds);
+    return work();
+  });
+
+/** The latest rows that match, with their videos locked. */
+export async function lockRows(strapi: Core.Strapi, where: object): Promise<Row[]> {
+  const query = () => strapi.db.queryBuilder(VIDEO_UID).where(where);
+  const found = await query().select(['documentId']).execute<Row[]>();
+  if (!found.length) return [];
+  const documentIds = [...new Set(found.map(({ documentId }) => documentId))];
+  const ids = (await lockDocuments(strapi, VIDEO_UID, documentIds)).map(({ id }) => id);
+  const locked = query().select('*').where({ id: ids });
+  return ((await readsSnapshot(strapi)) ? locked.forUpdate() : locked).execute<Row[]>();
+}
