@@ -4,7 +4,7 @@ const net = require('node:net');
 const path = require('node:path');
 const { promisify } = require('node:util');
 
-const { startClock, stopClock } = require('../support/clock');
+const { inMs, startClock, stopClock } = require('../support/clock');
 const { CLIENT } = require('../support/database');
 const { QUIET, ROOT } = require('../support/environment');
 const feeds = require('../support/feeds');
@@ -26,7 +26,6 @@ let project;
 beforeEach(async () => (project = await createProject()));
 afterEach(() => project.remove());
 
-const inMs = (ms) => new Date(Date.now() + ms).toISOString();
 const cacheFolder = () => path.join(project.directory, '.tmp/video-sitemap');
 const cacheFiles = () =>
   fs.readdirSync(cacheFolder()).map((name) => path.join(cacheFolder(), name));

@@ -1,4 +1,5 @@
 const feeds = require('../support/feeds');
+const { inMs } = require('../support/clock');
 const { useStrapi } = require('../support/strapi');
 const { act, publish, seed, seededTitles, video } = require('../support/videos');
 
@@ -6,7 +7,6 @@ const { buildsIn, crawlMrss, crawlSitemap, eventually, fetchXml, listedTitles } 
 const { mrssTitles, nextOf, settledBuilds, sitemapTitles, valuesIn } = feeds;
 
 const app = useStrapi();
-const inMs = (ms) => new Date(Date.now() + ms).toISOString();
 
 describe.each([
   ['/video-sitemap.xml', 'application/xml'],

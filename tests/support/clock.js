@@ -1,3 +1,5 @@
+const inMs = (ms) => new Date(Date.now() + ms).toISOString();
+
 /** Stops the server's clocks at `time`, so that a test never races them. Regenerating waits too. */
 const stopClock = (app, time) =>
   app.run((_, time) => {
@@ -9,4 +11,4 @@ const stopClock = (app, time) =>
 const startClock = (app) =>
   app.run(() => void ([Date.now, performance.now] = globalThis.runningClocks));
 
-module.exports = { stopClock, startClock };
+module.exports = { inMs, stopClock, startClock };

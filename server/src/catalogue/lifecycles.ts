@@ -5,7 +5,7 @@ import { VIDEO_UID } from '../video/fields';
 import type { Row } from './columns';
 import { derive, newStamp } from './derive';
 import { newDocumentId, rederive, REDERIVE_BATCH, restampEach } from './rederive';
-import { isMysql } from './transactions';
+import { readsSnapshot } from './transactions';
 
 /** The page hashes that a write has touched. */
 export type Touched = number[] | 'all';
@@ -60,8 +60,8 @@ export function watchWrites(app: App, onCommitted: (touched: Touched) => void): 
 
   async function noteIds(event: Event): Promise<void> {
     const query = matching(event).select(['id']);
-    // MySQL's update reaches rows that its snapshot lacks. Only a locking read sees them too.
-    if (isMysql(strapi)) query.forUpdate();
+    // The update will reach rows that a snapshot lacks.
+    if (await readsSnapshot(strapi)) query.forUpdate();
     event.state.ids = (await query.execute<Row[]>()).map(({ id }) => id);
   }
 

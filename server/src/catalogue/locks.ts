@@ -4,12 +4,28 @@ import type { Knex } from 'knex';
 import { VIDEO_UID } from '../video/fields';
 import type { Row } from './columns';
 import { tableOf } from './table';
-import { atomically, readsSnapshot, run } from './transactions';
+import { atomically, isMysql, isSqlite, readsSnapshot, run } from './transactions';
 
 /*
  * Strapi replaces a document's rows as it publishes and discards, so no one row can stand for it.
  * Every writer locks all rows of all its documents, in the order of their ids, before changing any.
  */
+
+/** Locks these rows alone, in the order of their ids. */
+export function lockIds(
+  strapi: Core.Strapi,
+  uid: string,
+  ids: number[],
+  columns: string[] = ['id', 'document_id']
+): Promise<Row[]> {
+  const query = tableOf(strapi, uid).select(columns).whereIn('id', ids).orderBy('id').forUpdate();
+  // Without both the hint and a second column, MySQL scans a small table and waits for other rows.
+  if (isMysql(strapi)) {
+    const { tableName } = strapi.db.metadata.get(uid);
+    query.from(strapi.db.connection.raw('?? force index (primary)', [tableName]));
+  }
+  return run(strapi, query);
+}
 
 /** Makes writers of these documents take turns, and gives their latest rows. */
 export async function lockDocuments(
@@ -21,7 +37,7 @@ export async function lockDocuments(
   const rowsWith = (names: string[]): Knex.QueryBuilder =>
     tableOf(strapi, uid).select(names).whereIn('document_id', documentIds);
   // SQLite has one writer, and a snapshot would hide the rows to lock.
-  if (strapi.db.dialect.client === 'sqlite' || (await readsSnapshot(strapi))) {
+  if (isSqlite(strapi) || (await readsSnapshot(strapi))) {
     return run(strapi, rowsWith(columns).forUpdate());
   }
 
@@ -31,8 +47,7 @@ export async function lockDocuments(
   for (;;) {
     const ids = rows.map(({ id }) => id).filter((id) => !held.has(id));
     if (!ids.length) return rows;
-    const inOrder = tableOf(strapi, uid).select('id').whereIn('id', ids).orderBy('id');
-    await run(strapi, inOrder.forUpdate());
+    await lockIds(strapi, uid, ids);
     for (const id of ids) held.add(id);
     rows = await run(strapi, rowsWith(columns));
   }

@@ -3,7 +3,7 @@ import type { App } from '../settings';
 import { VIDEO_UID } from '../video/fields';
 import { columnOf, type Derived, type Row } from './columns';
 import { derive, newStamp } from './derive';
-import { holding } from './locks';
+import { holding, lockIds } from './locks';
 import { aliased, VIDEO_COLUMNS, videoTable } from './table';
 import { atomically, run } from './transactions';
 
@@ -24,10 +24,7 @@ const isOutdated = (row: Row, derived: Derived): boolean =>
 export function rederive(app: App, ids: number[]): Promise<number[]> {
   const { strapi, settings } = app;
   return atomically(strapi, async () => {
-    const rows = await run(
-      strapi,
-      videoTable(strapi).select(COLUMNS).whereIn('id', ids).orderBy('id').forUpdate()
-    );
+    const rows = await lockIds(strapi, VIDEO_UID, ids, COLUMNS);
     const pages: (number | null)[] = [];
     const changes = rows.flatMap((row) => {
       // Raw SQL can leave it out, and the guid needs one.

@@ -5,6 +5,7 @@ import { inBatches } from '../batches';
 import type { Row } from './columns';
 
 export const isMysql = (strapi: Core.Strapi): boolean => strapi.db.dialect.client === 'mysql';
+export const isSqlite = (strapi: Core.Strapi): boolean => strapi.db.dialect.client === 'sqlite';
 
 const current = async (strapi: Core.Strapi): Promise<Knex.Transaction> =>
   (await strapi.db.transaction()).get();
@@ -45,7 +46,7 @@ export async function atomically<Result>(
 
 /** In a MySQL transaction that the app began, only a locking read sees what others have committed. */
 export const readsSnapshot = async (strapi: Core.Strapi): Promise<boolean> =>
-  isMysql(strapi) && !atReadCommitted.has(await current(strapi));
+  isMysql(strapi) && strapi.db.inTransaction() && !atReadCommitted.has(await current(strapi));
 
 /** Given many ids, MySQL may scan a small table instead, and wait for rows that others hold. */
 export async function deleteRows(

@@ -3,10 +3,7 @@ import type { Knex } from 'knex';
 
 import type { LeftOut, Row } from '../catalogue/columns';
 import { NEVER, PAGE_HASH_BITS } from '../catalogue/derive';
-import { holding } from '../catalogue/locks';
 import { aliased, VIDEO_COLUMNS, videoTable } from '../catalogue/table';
-import { run } from '../catalogue/transactions';
-import { VIDEO_UID } from '../video/fields';
 import { toTime } from '../video/values';
 import type { Feed } from './feed';
 import { queryFingerprint, type Fingerprint } from './fingerprint';
@@ -112,17 +109,21 @@ export async function summariseNewest(
 }
 
 /** A row that was written since it was read has a new stamp, and keeps its own mark. */
-export async function markLeftOut(
+export const markLeftOut = (
   strapi: Core.Strapi,
   rows: Row[],
   reason: LeftOut | null
-): Promise<void> {
-  const all = <Name extends keyof Row>(name: Name): Row[Name][] => rows.map((row) => row[name]);
-  const unchanged = videoTable(strapi).whereIn('id', all('id')).whereIn('stamp', all('stamp'));
-  await holding(strapi, VIDEO_UID, all('documentId'), () =>
-    run(strapi, unchanged.update({ left_out: reason }))
-  );
-}
+): Promise<number> =>
+  videoTable(strapi)
+    .whereIn(
+      'id',
+      rows.map(({ id }) => id)
+    )
+    .whereIn(
+      'stamp',
+      rows.map(({ stamp }) => stamp)
+    )
+    .update({ left_out: reason });
 
 const DATE_COLUMNS = ['listed_from', 'listed_until'];
 

@@ -1,6 +1,7 @@
 import type { Background } from '../background';
 import { groupBy, inBatches } from '../batches';
 import type { LeftOut, Row } from '../catalogue/columns';
+import { isSqlite } from '../catalogue/transactions';
 import { sitemapUrl, sitemapVideo, URLSET } from '../formats/sitemap';
 import type { App } from '../settings';
 import { compress, keyOf, type Body } from './body';
@@ -55,9 +56,13 @@ function recordLeftOut(
   const reasonOf = (row: Row): LeftOut | null => leftOut.get(row) ?? null;
   const changed = rows.filter((row) => row.leftOut !== reasonOf(row));
   if (!changed.length) return;
+  // A statement that holds one row and waits for another could deadlock a save.
+  const size = isSqlite(app.strapi) ? 500 : 1;
   background.run('Noting what was left out', async () => {
     for (const [reason, group] of groupBy(changed, reasonOf)) {
-      for await (const batch of inBatches(group, 500)) await markLeftOut(app.strapi, batch, reason);
+      for await (const batch of inBatches(group, size)) {
+        await markLeftOut(app.strapi, batch, reason);
+      }
     }
   });
 }
