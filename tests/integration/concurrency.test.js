@@ -3,8 +3,15 @@ const { setTimeout: sleep } = require('node:timers/promises');
 const fc = require('fast-check');
 
 const articles = require('../app/src/article-videos');
+const { startClock, stopClock } = require('../support/clock');
 const { CLIENT } = require('../support/database');
-const { crawlMrss, listedTitles, valuesIn } = require('../support/feeds');
+const {
+  crawlMrss,
+  eventually,
+  listedTitles,
+  settledBuilds,
+  valuesIn,
+} = require('../support/feeds');
 const { importContent, toCsv } = require('../support/import');
 const { MANAGER, useStrapi } = require('../support/strapi');
 const { act, addLocale, publish, video } = require('../support/videos');
@@ -185,6 +192,34 @@ test('any writers at once all succeed, and no version is doubled or lost', async
     await commit();
     await importing;
     expect(liveTitles(await storedRows())).toEqual(['A']);
+  });
+
+  test('noting duplicates holds no row while it waits for another', async () => {
+    const copies = [1, 2, 3, 4].map((n) =>
+      video('a', { title: `copy${n}`, publishedAt: new Date((n * 1e12) / 4) })
+    );
+    const marked = async () =>
+      (await storedRows()).flatMap((row) => (row.leftOut ? row.title : []));
+    await settledBuilds(app);
+    await stopClock(app, Date.now());
+    await app.run(({ rows }, data) => rows.createMany({ data }), copies);
+    const [, { id }] = await storedRows();
+    const commit = await begin(
+      ({ strapi }, id) =>
+        strapi.db
+          .queryBuilder('plugin::video-sitemap.video')
+          .select('id')
+          .where({ id })
+          .forUpdate()
+          .execute(),
+      id
+    );
+    await startClock(app);
+
+    await eventually(async () => (await marked()).length);
+    expect(await marked()).toEqual(['copy1', 'copy3']);
+    await commit(({ rows }) => rows.delete({ where: { title: 'copy1' } }));
+    await eventually(async () => (await marked()).join() === 'copy2,copy3');
   });
 
   test('a publish replaces one that came after the transaction first read', async () => {

@@ -1,7 +1,7 @@
 import type { Core } from '@strapi/strapi';
 import type { Knex } from 'knex';
 
-import type { LeftOut, Row } from '../catalogue/columns';
+import type { Row } from '../catalogue/columns';
 import { NEVER, PAGE_HASH_BITS } from '../catalogue/derive';
 import { aliased, VIDEO_COLUMNS, videoTable } from '../catalogue/table';
 import { toTime } from '../video/values';
@@ -107,23 +107,6 @@ export async function summariseNewest(
   const [fingerprint, start] = await queryFingerprint(strapi, rows, 'max(feed_order)');
   return { fingerprint, start: String(start ?? 'end') };
 }
-
-/** A row that was written since it was read has a new stamp, and keeps its own mark. */
-export const markLeftOut = (
-  strapi: Core.Strapi,
-  rows: Row[],
-  reason: LeftOut | null
-): Promise<number> =>
-  videoTable(strapi)
-    .whereIn(
-      'id',
-      rows.map(({ id }) => id)
-    )
-    .whereIn(
-      'stamp',
-      rows.map(({ stamp }) => stamp)
-    )
-    .update({ left_out: reason });
 
 const DATE_COLUMNS = ['listed_from', 'listed_until'];
 

@@ -1,14 +1,13 @@
 import type { Background } from '../background';
 import { groupBy, inBatches } from '../batches';
 import type { LeftOut, Row } from '../catalogue/columns';
-import { isSqlite } from '../catalogue/transactions';
+import { markLeftOut } from '../catalogue/left-out';
 import { sitemapUrl, sitemapVideo, URLSET } from '../formats/sitemap';
 import type { App } from '../settings';
 import { compress, keyOf, type Body } from './body';
 import { MAIN_FEED, type Feed } from './feed';
 import { fingerprintOf, NO_ROWS, type Fingerprint } from './fingerprint';
 import { toPages, wholePagesIn, type Entry } from './pages';
-import { markLeftOut } from './queries';
 import { FILE_LIMIT, TARGET, type Load, type Range } from './ranges';
 
 const BYTES_A_STEP = 2_000_000;
@@ -56,13 +55,9 @@ function recordLeftOut(
   const reasonOf = (row: Row): LeftOut | null => leftOut.get(row) ?? null;
   const changed = rows.filter((row) => row.leftOut !== reasonOf(row));
   if (!changed.length) return;
-  // A statement that holds one row and waits for another could deadlock a save.
-  const size = isSqlite(app.strapi) ? 500 : 1;
   background.run('Noting what was left out', async () => {
     for (const [reason, group] of groupBy(changed, reasonOf)) {
-      for await (const batch of inBatches(group, size)) {
-        await markLeftOut(app.strapi, batch, reason);
-      }
+      for await (const batch of inBatches(group, 500)) await markLeftOut(app.strapi, batch, reason);
     }
   });
 }
