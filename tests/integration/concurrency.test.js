@@ -7,6 +7,7 @@ const { startClock, stopClock } = require('../support/clock');
 const { CLIENT } = require('../support/database');
 const {
   crawlMrss,
+  errorsOf,
   eventually,
   listedTitles,
   settledBuilds,
@@ -14,7 +15,7 @@ const {
 } = require('../support/feeds');
 const { importContent, toCsv } = require('../support/import');
 const { MANAGER, useStrapi } = require('../support/strapi');
-const { act, addLocale, publish, video } = require('../support/videos');
+const { act, actOn, addLocale, callService, publish, video } = require('../support/videos');
 
 const app = useStrapi({ settings: { siteUrl: 'https://www.example.com', sources: [articles] } });
 beforeAll(async () => {
@@ -24,16 +25,7 @@ beforeAll(async () => {
 
 const storedRows = () => app.run(({ rows }) => rows.findMany({ orderBy: 'id' }));
 const liveTitles = (rows) => rows.flatMap((row) => (row.publishedAt ? row.title : [])).sort();
-const onArticle = (action, params) =>
-  app.run(
-    ({ strapi }, [uid, action, params]) => strapi.documents(uid)[action](params),
-    [articles.uid, action, params]
-  );
-const service = (name, method) =>
-  app.run(
-    ({ strapi }, [name, method]) => strapi.plugin('video-sitemap').service(name)[method](),
-    [name, method]
-  );
+const onArticle = (action, params) => actOn(app, articles.uid, action, params);
 const article = (name) => ({
   title: name,
   slug: 'story',
@@ -60,7 +52,7 @@ test.each([
           : app.rest('PUT', `/${documentId}`, { duration: 5 });
       })
     );
-    expect(await app.logs()).not.toContainEqual(expect.stringMatching(/^error/));
+    expect(await errorsOf(app)).toEqual([]);
     expect(answers.map((answer) => answer.status)).toEqual([200, 200, 200, 200, 200, 200]);
     expect(liveTitles(await storedRows())).toEqual([`gap${gap}`]);
     await act(app, 'delete', { documentId });
@@ -100,11 +92,11 @@ const WRITERS = {
     importContent(app, toCsv(['b', 'a'].map((name) => video(name, { duration: 9 }))), {
       publish: true,
     }),
-  regenerate: () => service('feeds', 'regenerate'),
+  regenerate: () => callService(app, 'feeds', 'regenerate'),
   editArticle: ({ story, locale }) =>
     onArticle('update', { documentId: story, data: article(locale), status: 'published' }),
   unpublishArticle: ({ story }) => onArticle('unpublish', { documentId: story }),
-  sync: () => service('sources', 'sync'),
+  sync: () => callService(app, 'sources', 'sync'),
 };
 
 const round = fc.array(
@@ -141,7 +133,7 @@ test('any writers at once all succeed, and no version is doubled or lost', async
       })
     );
 
-    expect(await app.logs()).not.toContainEqual(expect.stringMatching(/^error/));
+    expect(await errorsOf(app)).toEqual([]);
     // Unpublishing or discarding what another has just unpublished is a 404.
     expect(writes.filter((_, at) => statuses[at] >= 400 && statuses[at] !== 404)).toEqual([]);
     const rows = await storedRows();

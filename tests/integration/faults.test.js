@@ -14,6 +14,7 @@ const { act, publish, seed, seededTitles, video } = require('../support/videos')
 const {
   buildsIn,
   crawlSitemap,
+  errorsOf,
   eventually,
   fetchXml,
   listedTitles,
@@ -29,7 +30,6 @@ afterEach(() => project.remove());
 const cacheFolder = () => path.join(project.directory, '.tmp/video-sitemap');
 const cacheFiles = () =>
   fs.readdirSync(cacheFolder()).map((name) => path.join(cacheFolder(), name));
-const errorsOf = async (app) => (await app.logs()).filter((line) => line.startsWith('error'));
 
 async function regenerate(app) {
   await app.admin('POST', '/video-sitemap/jobs/regenerate', {});

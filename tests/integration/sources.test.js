@@ -2,7 +2,7 @@ const articles = require('../app/src/article-videos');
 const { fetchXml, listedTitles } = require('../support/feeds');
 const { drafts } = require('../support/import');
 const { MANAGER, UID, createProject, useStrapi } = require('../support/strapi');
-const { addLocale, publish, video } = require('../support/videos');
+const { actOn, addLocale, callService, publish, video } = require('../support/videos');
 
 const ARTICLE = 'api::article.article';
 const NOTE = 'api::note.note';
@@ -54,13 +54,8 @@ beforeEach(async () => {
   await sync();
 });
 
-const on = (uid, action, params, target = app) =>
-  target.run(
-    ({ strapi }, [uid, action, params]) => strapi.documents(uid)[action](params),
-    [uid, action, params]
-  );
-const sync = (target = app) =>
-  target.run(({ strapi }) => strapi.plugin('video-sitemap').service('sources').sync());
+const on = (uid, action, params, target = app) => actOn(target, uid, action, params);
+const sync = (target = app) => callService(target, 'sources', 'sync');
 const clip = (title, more) => ({
   title,
   file: `/uploads/${title}.mp4`,

@@ -54,6 +54,8 @@ async function eventually(check, seconds = 60) {
   throw new Error(`Still not so after ${seconds} s: ${check}`);
 }
 
+const errorsOf = async (app) => (await app.logs()).filter((line) => line.startsWith('error'));
+
 const buildsIn = (logs) => logs.flatMap((line) => /Built (\S+)/.exec(line)?.[1] ?? []);
 
 /** The files that were built since the last look, once background work has come to rest. */
@@ -78,6 +80,7 @@ module.exports = {
   mrssTitles,
   listedTitles,
   eventually,
+  errorsOf,
   buildsIn,
   settledBuilds,
 };

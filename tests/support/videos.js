@@ -43,9 +43,22 @@ const publish = (app, data, more) =>
     ...more,
   });
 
-/** Calls a Document Service method. */
+/** Calls a Document Service method of any content type. */
+const actOn = (app, uid, action, params) =>
+  app.run(
+    ({ strapi }, [uid, action, params]) => strapi.documents(uid)[action](params),
+    [uid, action, params]
+  );
+
+/** Calls a Document Service method of the Video type. */
 const act = (app, action, params) =>
   app.run(({ videos }, call) => videos[call.action](call.params), { action, params });
+
+const callService = (app, name, method) =>
+  app.run(
+    ({ strapi }, [name, method]) => strapi.plugin('video-sitemap').service(name)[method](),
+    [name, method]
+  );
 
 /** Adds the published videos `v<from>` and on, each with a draft, by `createMany`. */
 const seed = (app, count, { from = 0, vary = () => ({}) } = {}) =>
@@ -79,4 +92,14 @@ const addLocale = (app, code) =>
     code
   );
 
-module.exports = { video, EVERY_FIELD, publish, act, seed, seededTitles, addLocale };
+module.exports = {
+  video,
+  EVERY_FIELD,
+  publish,
+  act,
+  actOn,
+  callService,
+  seed,
+  seededTitles,
+  addLocale,
+};
