@@ -37,19 +37,15 @@ export default typescript.config(
     rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },
   },
   forbid(
-    ['server/src/{catalogue,feeds,reports,import,sources,checks,outbound,jobs}/**'],
+    ['server/src/{catalogue,feeds,reports,ingest,checks,outbound,jobs}/**'],
     '/(controllers|routes|services|content-types)/',
     'Wiring imports capabilities, not the other way.'
   ),
-  forbid(['server/src/formats/**'], '^(node:|@strapi/|\\.\\./(?!video/))', 'Formats are pure.'),
+  forbid(['server/src/formats/**'], '^(node:|@strapi/|\\.\\./(?!shared/))', 'Formats are pure.'),
   forbid(
-    ['server/src/video/**'],
+    ['server/src/shared/video/**'],
     '^(node:|@strapi/|\\.\\./)',
     'The rules also run in the browser.'
   ),
-  forbid(
-    ['admin/**/*.{ts,tsx}'],
-    'server/src/(?!video/|formats/|api$)',
-    'The admin shares only pure modules.'
-  )
+  forbid(['admin/**/*.{ts,tsx}'], 'server/src/(?!shared/)', 'The admin shares only pure modules.')
 );

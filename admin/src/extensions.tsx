@@ -8,8 +8,8 @@ import type {
 import { useDocumentRBAC } from '@strapi/strapi/admin';
 import { lazy, Suspense } from 'react';
 
-import type { RestrictionRequest } from '../../server/src/api';
-import { PLUGIN_ID, VIDEO_UID } from '../../server/src/video/fields';
+import type { RestrictionRequest } from '../../server/src/shared/api';
+import { PLUGIN_ID, VIDEO_UID } from '../../server/src/shared/video/fields';
 import { useSource } from './fields/useSource';
 import { message, useText } from './text';
 

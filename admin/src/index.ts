@@ -2,8 +2,8 @@ import type { ContentManagerPlugin } from '@strapi/content-manager/strapi-admin'
 import { Play } from '@strapi/icons';
 import type { StrapiApp } from '@strapi/strapi/admin';
 
-import { actionId } from '../../server/src/api';
-import { INPUTS, PLUGIN_ID, type Input } from '../../server/src/video/fields';
+import { actionId } from '../../server/src/shared/api';
+import { INPUTS, PLUGIN_ID, type Input } from '../../server/src/shared/video/fields';
 import { addStateColumn, lockSourcedVideos, restrictionAction, sidePanels } from './extensions';
 import { message } from './text';
 

@@ -1,8 +1,8 @@
 import { adminApi, useAuth, useNotification } from '@strapi/strapi/admin';
 import { useCallback } from 'react';
 
-import { actionId, type Action } from '../../server/src/api';
-import { PLUGIN_ID, VIDEO_UID } from '../../server/src/video/fields';
+import { actionId, type Action } from '../../server/src/shared/api';
+import { PLUGIN_ID, VIDEO_UID } from '../../server/src/shared/video/fields';
 
 interface Request {
   path: string;

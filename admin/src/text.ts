@@ -1,9 +1,9 @@
 import { useMemo } from 'react';
 import { useIntl, type MessageDescriptor } from 'react-intl';
 
-import { FIELDS, PLUGIN_ID, VIDEO_UID } from '../../server/src/video/fields';
-import { MESSAGES, type Problem } from '../../server/src/video/messages';
-import type { Field } from '../../server/src/video/types';
+import { FIELDS, PLUGIN_ID, VIDEO_UID } from '../../server/src/shared/video/fields';
+import { MESSAGES, type Problem } from '../../server/src/shared/video/messages';
+import type { Field } from '../../server/src/shared/video/types';
 import en from './translations/en.json';
 
 export type TextKey = keyof typeof en;

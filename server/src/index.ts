@@ -6,15 +6,15 @@ import { persistTables, restoreOwnSchema } from './content-types/protect';
 import { videoSchema } from './content-types/schema';
 import { lockBeforeContentManager } from './controllers/content-manager';
 import { indexNamedFeeds } from './feeds/indexes';
+import { checkSources, followSources } from './ingest/sources/hooks';
 import { addFindingsModel } from './jobs/findings';
-import { regenerateIfSettingsChanged } from './jobs/regenerate';
 import { adminRouter, registerActions } from './routes/admin';
 import { addPublicRoutes } from './routes/public';
 import { startRuntime, stopRuntime } from './runtime';
 import { services } from './services';
 import { readSettings, validateConfig } from './settings';
-import { checkSources, followSources } from './sources/hooks';
-import { INPUTS, PLUGIN_ID, VIDEO_UID } from './video/fields';
+import { INPUTS, PLUGIN_ID, VIDEO_UID } from './shared/video/fields';
+import { regenerateIfSettingsChanged } from './upkeep/regenerate';
 
 interface Host {
   strapi: Core.Strapi;

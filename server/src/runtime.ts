@@ -1,10 +1,10 @@
 import type { Core } from '@strapi/strapi';
 
-import { createBackground, type Background } from './background';
 import { createFeeds, type Feeds } from './feeds';
 import { createJobs, type Jobs } from './jobs/jobs';
 import { createClient, type Client } from './outbound/client';
 import { readSettings, type App } from './settings';
+import { createBackground, type Background } from './util/background';
 
 /** What lives from bootstrap to shutdown. */
 export interface Runtime extends App {

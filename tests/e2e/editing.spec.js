@@ -1,4 +1,4 @@
-const { COUNTRY_PRESETS } = require('../../server/src/video/countries');
+const { COUNTRY_PRESETS } = require('../../server/src/shared/video/countries');
 const { fetchXml, listedTitles } = require('../support/feeds');
 const { EVERY_FIELD, act, publish, video } = require('../support/videos');
 const {

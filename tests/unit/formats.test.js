@@ -4,7 +4,7 @@ const { toScriptJson, videoObject } = require('../../server/src/formats/json-ld'
 const { mrssItem, mrssPage } = require('../../server/src/formats/mrss');
 const { URLSET, sitemapUrl, sitemapVideo } = require('../../server/src/formats/sitemap');
 const { element, textElement } = require('../../server/src/formats/xml');
-const { checkVideo } = require('../../server/src/video/rules');
+const { checkVideo } = require('../../server/src/shared/video/rules');
 const { video } = require('../support/videos');
 const { readXml } = require('../support/xml');
 

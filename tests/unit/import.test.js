@@ -3,9 +3,9 @@ const os = require('node:os');
 const path = require('node:path');
 const { gzipSync } = require('node:zlib');
 
-const { parseDate } = require('../../server/src/import/dates');
-const { readFile } = require('../../server/src/import/file');
-const { toCandidate } = require('../../server/src/import/mend');
+const { parseDate } = require('../../server/src/ingest/dates');
+const { readFile } = require('../../server/src/ingest/files/file');
+const { toCandidate } = require('../../server/src/ingest/mend');
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'import-test-'));
 afterAll(() => fs.rmSync(folder, { recursive: true }));

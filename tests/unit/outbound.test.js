@@ -2,8 +2,8 @@ const dns = require('node:dns');
 
 const { createClient } = require('../../server/src/outbound/client');
 const { fetchThumbnail } = require('../../server/src/outbound/images');
-const { describeLink } = require('../../server/src/outbound/links');
-const { isPublicAddress } = require('../../server/src/video/warnings');
+const { describeLink } = require('../../server/src/ingest/links');
+const { isPublicAddress } = require('../../server/src/shared/video/warnings');
 const { startMock } = require('../support/http');
 
 let allowed, forbidden, client, impatient;

@@ -1,8 +1,12 @@
-const { COUNTRIES, COUNTRY_PRESETS, CONTINENTS } = require('../../server/src/video/countries');
-const { parseDuration, toClock, toIsoDuration } = require('../../server/src/video/duration');
-const { messageOf } = require('../../server/src/video/messages');
-const { checkVideo } = require('../../server/src/video/rules');
-const { warningsOf } = require('../../server/src/video/warnings');
+const {
+  COUNTRIES,
+  COUNTRY_PRESETS,
+  CONTINENTS,
+} = require('../../server/src/shared/video/countries');
+const { parseDuration, toClock, toIsoDuration } = require('../../server/src/shared/video/duration');
+const { messageOf } = require('../../server/src/shared/video/messages');
+const { checkVideo } = require('../../server/src/shared/video/rules');
+const { warningsOf } = require('../../server/src/shared/video/warnings');
 const { EVERY_FIELD, video } = require('../support/videos');
 
 const BASES = { siteUrl: 'https://www.example.com', mediaUrl: 'https://cms.example.com/cms' };

@@ -10,8 +10,8 @@ import {
 import { Plus, Trash } from '@strapi/icons';
 import { useRef, type ReactElement } from 'react';
 
-import { PRICE_TYPES } from '../../../server/src/video/types';
-import { isRecord } from '../../../server/src/video/values';
+import { PRICE_TYPES } from '../../../server/src/shared/video/types';
+import { isRecord } from '../../../server/src/shared/video/values';
 import { Stack } from '../components/Stack';
 import { useText } from '../text';
 import type { ControlProps } from './frame';

@@ -9,9 +9,9 @@ import {
   type ReactNode,
 } from 'react';
 
-import { FIELDS, isField, PLUGIN_ID } from '../../../server/src/video/fields';
-import type { Problem } from '../../../server/src/video/messages';
-import type { Field as VideoField } from '../../../server/src/video/types';
+import { FIELDS, isField, PLUGIN_ID } from '../../../server/src/shared/video/fields';
+import type { Problem } from '../../../server/src/shared/video/messages';
+import type { Field as VideoField } from '../../../server/src/shared/video/types';
 import { useText } from '../text';
 import { isMissing, useBases, verdictOf } from './rules';
 import { useSource } from './useSource';

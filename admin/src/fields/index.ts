@@ -1,6 +1,6 @@
 import type { ComponentType } from 'react';
 
-import type { Input } from '../../../server/src/video/fields';
+import type { Input } from '../../../server/src/shared/video/fields';
 import { ruleControl } from './audience/RuleEditor';
 import { BooleanControl } from './BooleanControl';
 import { DateControl } from './DateControl';

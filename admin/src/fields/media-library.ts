@@ -1,5 +1,5 @@
-import type { Bases, Unchecked } from '../../../server/src/video/types';
-import { isPath } from '../../../server/src/video/urls';
+import type { Bases, Unchecked } from '../../../server/src/shared/video/types';
+import { isPath } from '../../../server/src/shared/video/urls';
 import { backendUrl } from '../paths';
 
 export interface Asset {

@@ -1,6 +1,6 @@
-import type { Problem } from '../../../server/src/video/messages';
-import { checkVideo, type Verdict } from '../../../server/src/video/rules';
-import type { Bases } from '../../../server/src/video/types';
+import type { Problem } from '../../../server/src/shared/video/messages';
+import { checkVideo, type Verdict } from '../../../server/src/shared/video/rules';
+import type { Bases } from '../../../server/src/shared/video/types';
 import { useRead } from '../requests';
 
 /** Undefined until the server has answered. */

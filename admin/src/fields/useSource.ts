@@ -1,6 +1,6 @@
 import { useParams } from 'react-router-dom';
 
-import type { SourceLink } from '../../../server/src/api';
+import type { SourceLink } from '../../../server/src/shared/api';
 import { useRead } from '../requests';
 
 /** The entry that the open video follows, if any. */

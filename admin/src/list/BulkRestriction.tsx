@@ -2,9 +2,9 @@ import { Button, Checkbox, Modal } from '@strapi/design-system';
 import { useDocumentRBAC, useNotification, useTable } from '@strapi/strapi/admin';
 import { useState, type ReactElement } from 'react';
 
-import type { RestrictionRequest, RestrictionResult } from '../../../server/src/api';
-import { Fault } from '../../../server/src/video/messages';
-import { readField } from '../../../server/src/video/rules';
+import type { RestrictionRequest, RestrictionResult } from '../../../server/src/shared/api';
+import { Fault } from '../../../server/src/shared/video/messages';
+import { readField } from '../../../server/src/shared/video/rules';
 import { Note, Stack, Text } from '../components/Stack';
 import { toRule } from '../fields/audience/rule';
 import { RuleEditor } from '../fields/audience/RuleEditor';

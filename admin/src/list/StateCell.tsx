@@ -2,7 +2,7 @@ import { Flex } from '@strapi/design-system';
 import { useTable } from '@strapi/strapi/admin';
 import type { ReactElement } from 'react';
 
-import type { ListedVideo } from '../../../server/src/api';
+import type { ListedVideo } from '../../../server/src/shared/api';
 import { StateBadge } from '../components/State';
 import { useRead } from '../requests';
 import { refsOf } from './refs';

@@ -1,7 +1,7 @@
 import { Button } from '@strapi/design-system';
 import type { ReactElement } from 'react';
 
-import type { FindingsByKind } from '../../../server/src/api';
+import type { FindingsByKind } from '../../../server/src/shared/api';
 import { Findings } from '../components/Findings';
 import { Text } from '../components/Stack';
 import { videoPath } from '../paths';

@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import { useIntl } from 'react-intl';
 import { styled } from 'styled-components';
 
-import { GROUPS, type Group, type ListedVideo } from '../../../server/src/api';
+import { GROUPS, type Group, type ListedVideo } from '../../../server/src/shared/api';
 import { Text } from '../components/Stack';
 import { explain } from '../components/State';
 import { videoPath } from '../paths';

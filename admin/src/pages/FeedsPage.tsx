@@ -3,8 +3,8 @@ import { Layouts, Page } from '@strapi/strapi/admin';
 import type { ReactElement } from 'react';
 import { useSearchParams } from 'react-router-dom';
 
-import type { Overview } from '../../../server/src/api';
-import { isRecord } from '../../../server/src/video/values';
+import type { Overview } from '../../../server/src/shared/api';
+import { isRecord } from '../../../server/src/shared/video/values';
 import { useMay, useRead } from '../requests';
 import { useText } from '../text';
 import { CheckTab } from './CheckTab';

@@ -2,9 +2,9 @@ import { Button, Flex, LinkButton } from '@strapi/design-system';
 import { Download } from '@strapi/icons';
 import { useState, type ReactElement } from 'react';
 
-import type { Overview } from '../../../server/src/api';
-import type { ImportProblem } from '../../../server/src/public-types';
-import { isField } from '../../../server/src/video/fields';
+import type { Overview } from '../../../server/src/shared/api';
+import type { ImportProblem } from '../../../server/src/shared/public-types';
+import { isField } from '../../../server/src/shared/video/fields';
 import { Note, Stack, Text } from '../components/Stack';
 import { useText } from '../text';
 import { TEMPLATE_URL } from './csv-template';

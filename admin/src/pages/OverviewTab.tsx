@@ -4,7 +4,7 @@ import { useNotification } from '@strapi/strapi/admin';
 import type { ReactElement } from 'react';
 import { Link, useSearchParams } from 'react-router-dom';
 
-import { GROUPS, type Overview } from '../../../server/src/api';
+import { GROUPS, type Overview } from '../../../server/src/shared/api';
 import { Stack } from '../components/Stack';
 import { NEW_VIDEO_PATH } from '../paths';
 import { useMay, useRead } from '../requests';

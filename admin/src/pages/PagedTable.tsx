@@ -14,7 +14,7 @@ import {
 import { useState, type ReactElement, type ReactNode } from 'react';
 import { Link as RouterLink } from 'react-router-dom';
 
-import { PAGE_SIZE, type Page } from '../../../server/src/api';
+import { PAGE_SIZE, type Page } from '../../../server/src/shared/api';
 import { ReadError } from '../components/ReadError';
 import { Stack, Text } from '../components/Stack';
 import { useRead } from '../requests';

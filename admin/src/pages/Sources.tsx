@@ -1,7 +1,7 @@
 import { Button } from '@strapi/design-system';
 import type { ReactElement } from 'react';
 
-import type { SourceProblem } from '../../../server/src/api';
+import type { SourceProblem } from '../../../server/src/shared/api';
 import { Text } from '../components/Stack';
 import { sourcePath } from '../paths';
 import { useMay } from '../requests';

@@ -1,5 +1,5 @@
-import { FIELD_NAMES, FIELDS } from '../../../server/src/video/fields';
-import type { Field } from '../../../server/src/video/types';
+import { FIELD_NAMES, FIELDS } from '../../../server/src/shared/video/fields';
+import type { Field } from '../../../server/src/shared/video/types';
 
 const EXAMPLE: Partial<Record<Field, string>> = {
   loc: 'https://www.example.com/watch/bread',

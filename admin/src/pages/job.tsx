@@ -1,7 +1,7 @@
 import { Button, Flex, ProgressBar } from '@strapi/design-system';
 import { useEffect, useRef, type ReactElement } from 'react';
 
-import type { Job, JobKind } from '../../../server/src/api';
+import type { Job, JobKind } from '../../../server/src/shared/api';
 import { Note, Text } from '../components/Stack';
 import { useRead, useRefresh, useSend } from '../requests';
 import { useText } from '../text';

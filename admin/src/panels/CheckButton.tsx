@@ -1,8 +1,8 @@
 import { Button } from '@strapi/design-system';
 import { useState, type ReactElement } from 'react';
 
-import type { CheckFinding } from '../../../server/src/api';
-import type { Video } from '../../../server/src/video/types';
+import type { CheckFinding } from '../../../server/src/shared/api';
+import type { Video } from '../../../server/src/shared/video/types';
 import { Findings } from '../components/Findings';
 import { Note, Stack } from '../components/Stack';
 import { useSend } from '../requests';

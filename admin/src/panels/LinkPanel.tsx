@@ -2,8 +2,8 @@ import { Button, Field, TextInput } from '@strapi/design-system';
 import { useForm } from '@strapi/strapi/admin';
 import { useRef, useState, type ReactElement } from 'react';
 
-import type { LinkDetails } from '../../../server/src/api';
-import type { Unchecked } from '../../../server/src/video/types';
+import type { LinkDetails } from '../../../server/src/shared/api';
+import type { Unchecked } from '../../../server/src/shared/video/types';
 import { Note, Stack } from '../components/Stack';
 import { useBases } from '../fields/rules';
 import { useEditable, useFill } from '../fields/useFill';

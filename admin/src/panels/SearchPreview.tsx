@@ -2,11 +2,11 @@ import { Box, Flex, Typography } from '@strapi/design-system';
 import { useState, type ReactElement } from 'react';
 import { styled } from 'styled-components';
 
-import type { Thumbnail } from '../../../server/src/api';
-import { toClock } from '../../../server/src/video/duration';
-import { shorten } from '../../../server/src/video/text';
-import type { Video } from '../../../server/src/video/types';
-import { hostOf } from '../../../server/src/video/urls';
+import type { Thumbnail } from '../../../server/src/shared/api';
+import { toClock } from '../../../server/src/shared/video/duration';
+import { shorten } from '../../../server/src/shared/video/text';
+import type { Video } from '../../../server/src/shared/video/types';
+import { hostOf } from '../../../server/src/shared/video/urls';
 import { Note, Stack, Text } from '../components/Stack';
 import { backendUrl } from '../paths';
 import { useRead } from '../requests';

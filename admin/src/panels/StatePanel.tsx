@@ -3,10 +3,10 @@ import { useDebounce, useForm } from '@strapi/strapi/admin';
 import { memo, type ReactElement } from 'react';
 import { Link as RouterLink } from 'react-router-dom';
 
-import type { Preview, VideoRef } from '../../../server/src/api';
-import { FIELD_NAMES } from '../../../server/src/video/fields';
-import type { Bases, Unchecked } from '../../../server/src/video/types';
-import { warningsOf } from '../../../server/src/video/warnings';
+import type { Preview, VideoRef } from '../../../server/src/shared/api';
+import { FIELD_NAMES } from '../../../server/src/shared/video/fields';
+import type { Bases, Unchecked } from '../../../server/src/shared/video/types';
+import { warningsOf } from '../../../server/src/shared/video/warnings';
 import { ReadError } from '../components/ReadError';
 import { Note, Stack } from '../components/Stack';
 import { explain, StateBadge } from '../components/State';

@@ -1,6 +1,6 @@
-import { normalForm } from '../../../server/src/video/rules';
-import type { Bases, Field, Unchecked } from '../../../server/src/video/types';
-import { isUnset } from '../../../server/src/video/values';
+import { normalForm } from '../../../server/src/shared/video/rules';
+import type { Bases, Field, Unchecked } from '../../../server/src/shared/video/types';
+import { isUnset } from '../../../server/src/shared/video/values';
 
 /** These describe their URL, so they come and go with it. */
 const COMPANIONS: Partial<Record<Field, Field[]>> = {

@@ -1,9 +1,9 @@
 import type { Core, Struct } from '@strapi/strapi';
 
-import { inBatches } from '../batches';
-import { combine } from '../combine';
-import { VIDEO_UID } from '../video/fields';
-import { toTime } from '../video/values';
+import { VIDEO_UID } from '../shared/video/fields';
+import { toTime } from '../shared/video/values';
+import { inBatches } from '../util/batches';
+import { combine } from '../util/combine';
 import type { Row } from './columns';
 import type { Versions } from './table';
 

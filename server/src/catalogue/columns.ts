@@ -1,4 +1,4 @@
-import type { Field, Unchecked } from '../video/types';
+import type { Field, Unchecked } from '../shared/video/types';
 
 export const TABLE = 'video_sitemap_videos';
 

@@ -1,11 +1,11 @@
 import { randomInt } from 'node:crypto';
 
 import { sitemapUrl, sitemapVideo } from '../formats/sitemap';
-import { hashToBits, hashToText } from '../hash';
-import { checkVideo, readField } from '../video/rules';
-import type { Bases, Field, Unchecked } from '../video/types';
-import { pathOf } from '../video/urls';
-import { EARLIEST_DATE, toTime } from '../video/values';
+import { checkVideo, readField } from '../shared/video/rules';
+import type { Bases, Field, Unchecked } from '../shared/video/types';
+import { pathOf } from '../shared/video/urls';
+import { EARLIEST_DATE, toTime } from '../shared/video/values';
+import { hashToBits, hashToText } from '../util/hash';
 import type { Derived, Row } from './columns';
 import { facetsOfVideo, facetToken } from './facets';
 import { guidOf } from './table';

@@ -1,7 +1,7 @@
-import { hashToText } from '../hash';
-import type { FeedFilter } from '../public-types';
-import type { Video } from '../video/types';
-import { hostOf } from '../video/urls';
+import type { FeedFilter } from '../shared/public-types';
+import type { Video } from '../shared/video/types';
+import { hostOf } from '../shared/video/urls';
+import { hashToText } from '../util/hash';
 
 /*
  * A row's facets and a feed's filter are lists of `kind:value`. The row stores them hashed, in one

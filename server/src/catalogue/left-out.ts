@@ -1,8 +1,8 @@
 import type { Core } from '@strapi/strapi';
 
+import { atomically, isSqlite, run } from '../db/transactions';
 import type { LeftOut, Row } from './columns';
 import { videoTable } from './table';
-import { atomically, isSqlite, run } from './transactions';
 
 const idsOf = (rows: Row[]): number[] => rows.map(({ id }) => id);
 

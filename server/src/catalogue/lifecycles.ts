@@ -1,11 +1,11 @@
-import { inBatches } from '../batches';
-import { combine } from '../combine';
+import { readsSnapshot } from '../db/transactions';
 import type { App } from '../settings';
-import { VIDEO_UID } from '../video/fields';
+import { VIDEO_UID } from '../shared/video/fields';
+import { inBatches } from '../util/batches';
+import { combine } from '../util/combine';
 import type { Row } from './columns';
 import { derive, newStamp } from './derive';
 import { newDocumentId, rederive, REDERIVE_BATCH, restampEach } from './rederive';
-import { readsSnapshot } from './transactions';
 
 /** The page hashes that a write has touched. */
 export type Touched = number[] | 'all';

@@ -1,10 +1,10 @@
 import type { Core } from '@strapi/strapi';
 import type { Knex } from 'knex';
 
-import { VIDEO_UID } from '../video/fields';
+import { atomically, isMysql, isSqlite, readsSnapshot, run } from '../db/transactions';
+import { VIDEO_UID } from '../shared/video/fields';
 import type { Row } from './columns';
 import { tableOf } from './table';
-import { atomically, isMysql, isSqlite, readsSnapshot, run } from './transactions';
 
 /*
  * Strapi replaces a document's rows as it publishes and discards, so no one row can stand for it.

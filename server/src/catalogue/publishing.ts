@@ -1,17 +1,17 @@
 import { errors } from '@strapi/utils';
 
-import { groupBy } from '../batches';
+import { atomically, deleteRows, readsSnapshot, run } from '../db/transactions';
 import type { App } from '../settings';
-import { VIDEO_UID } from '../video/fields';
-import { checkVideo, dueDate } from '../video/rules';
-import { toStorable } from '../video/storable';
-import type { Unchecked } from '../video/types';
-import { isRecord } from '../video/values';
+import { VIDEO_UID } from '../shared/video/fields';
+import { checkVideo, dueDate } from '../shared/video/rules';
+import { toStorable } from '../shared/video/storable';
+import type { Unchecked } from '../shared/video/types';
+import { isRecord } from '../shared/video/values';
+import { groupBy } from '../util/batches';
 import { BOOKKEEPING_TYPES, type Row } from './columns';
 import { lockDocuments } from './locks';
 import { refusal } from './refusal';
-import { aliased, defaultLocale, VIDEO_COLUMNS, versionsOf, videoTable } from './table';
-import { atomically, deleteRows, readsSnapshot, run } from './transactions';
+import { aliased, defaultLocale, versionsOf, VIDEO_COLUMNS, videoTable } from './table';
 
 export interface WriteParams {
   documentId?: string;

@@ -1,11 +1,11 @@
-import { breathe } from '../batches';
+import { atomically, run } from '../db/transactions';
 import type { App } from '../settings';
-import { VIDEO_UID } from '../video/fields';
+import { VIDEO_UID } from '../shared/video/fields';
+import { breathe } from '../util/batches';
 import { columnOf, type Derived, type Row } from './columns';
 import { derive, newStamp } from './derive';
 import { holding, lockIds } from './locks';
 import { aliased, VIDEO_COLUMNS, videoTable } from './table';
-import { atomically, run } from './transactions';
 
 export const REDERIVE_BATCH = 200;
 

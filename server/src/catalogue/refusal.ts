@@ -1,9 +1,9 @@
 import { errors } from '@strapi/utils';
 
-import { FIELDS } from '../video/fields';
-import { messageOf, type Problem } from '../video/messages';
-import { cleanText, shorten } from '../video/text';
-import type { Unchecked } from '../video/types';
+import { FIELDS } from '../shared/video/fields';
+import { messageOf, type Problem } from '../shared/video/messages';
+import { cleanText, shorten } from '../shared/video/text';
+import type { Unchecked } from '../shared/video/types';
 
 const describeProblem = (problem: Problem): string =>
   `${FIELDS[problem.field].label}: ${messageOf(problem)}`;

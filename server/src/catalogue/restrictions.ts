@@ -1,8 +1,8 @@
-import type { RestrictionRequest, RestrictionResult } from '../api';
 import type { App } from '../settings';
-import { VIDEO_UID } from '../video/fields';
-import { Fault } from '../video/messages';
-import { checkVideo, readField } from '../video/rules';
+import type { RestrictionRequest, RestrictionResult } from '../shared/api';
+import { VIDEO_UID } from '../shared/video/fields';
+import { Fault } from '../shared/video/messages';
+import { checkVideo, readField } from '../shared/video/rules';
 import { isModified, updateRows } from './bulk';
 import { holding, lockRows } from './locks';
 import { refusal } from './refusal';

@@ -1,8 +1,8 @@
 import type { Core } from '@strapi/strapi';
 import type { Knex } from 'knex';
 
-import { hashToText } from '../hash';
-import { FIELD_NAMES } from '../video/fields';
+import { FIELD_NAMES } from '../shared/video/fields';
+import { hashToText } from '../util/hash';
 import { columnOf, TABLE, type Row } from './columns';
 
 export const videoTable = (strapi: Core.Strapi): Knex.QueryBuilder =>

@@ -2,18 +2,12 @@ import { setMaxListeners } from 'node:events';
 
 import { LRUCache } from 'lru-cache';
 
-import type { CheckFinding, UncheckedReason } from '../api';
 import { FetchError, type Client } from '../outbound/client';
-import type { Video } from '../video/types';
-import { hostOf, withoutFragment } from '../video/urls';
-import {
-  IMAGE_BYTES,
-  inspectFile,
-  inspectPage,
-  inspectThumbnail,
-  type Fault,
-  type Inspect,
-} from './inspect';
+import type { CheckFinding, UncheckedReason } from '../shared/api';
+import type { Video } from '../shared/video/types';
+import { hostOf, withoutFragment } from '../shared/video/urls';
+import { IMAGE_BYTES, inspectFile, inspectPage, inspectThumbnail } from './inspect';
+import type { Fault, Inspect } from './inspect';
 import { politely } from './polite';
 import { createRobots } from './robots';
 

@@ -1,5 +1,3 @@
-import type { CheckCounts, CheckFinding } from '../api';
-import { inBatches } from '../batches';
 import { MAIN_FEED, sitemapPath } from '../feeds/feed';
 import { toPages, wholePagesIn, type Entry } from '../feeds/pages';
 import { WHOLE } from '../feeds/ranges';
@@ -7,8 +5,10 @@ import { addFindings, clearFindings } from '../jobs/findings';
 import type { Progress } from '../jobs/jobs';
 import { countListed } from '../reports/overview';
 import type { Runtime } from '../runtime';
-import { checkVideo } from '../video/rules';
-import type { Unchecked } from '../video/types';
+import type { CheckCounts, CheckFinding } from '../shared/api';
+import { checkVideo } from '../shared/video/rules';
+import type { Unchecked } from '../shared/video/types';
+import { inBatches } from '../util/batches';
 import { createChecker } from './checker';
 
 const VIDEOS_AT_ONCE = 20;

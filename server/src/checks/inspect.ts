@@ -1,11 +1,11 @@
 import { Parser } from 'htmlparser2';
 
-import type { CheckFinding } from '../api';
 import type { Reply } from '../outbound/client';
 import { readImage } from '../outbound/images';
-import { LIMITS } from '../video/limits';
-import { readField } from '../video/rules';
-import { parseUrl } from '../video/urls';
+import type { CheckFinding } from '../shared/api';
+import { LIMITS } from '../shared/video/limits';
+import { readField } from '../shared/video/rules';
+import { parseUrl } from '../shared/video/urls';
 
 /* What the start of a fetched page, file or thumbnail shows. */
 

@@ -1,6 +1,6 @@
 import { BOOKKEEPING_TYPES, INDEXES, TABLE } from '../catalogue/columns';
-import { FIELD_NAMES, FIELDS, PLUGIN_ID } from '../video/fields';
-import type { Field } from '../video/types';
+import { FIELD_NAMES, FIELDS, PLUGIN_ID } from '../shared/video/fields';
+import type { Field } from '../shared/video/types';
 
 // The second key tells the admin panel that this is the Video type, or one of its fields.
 export const pluginOptions = { i18n: { localized: true }, [PLUGIN_ID]: { video: true } };

@@ -2,9 +2,9 @@ import type { Core } from '@strapi/strapi';
 import { errors } from '@strapi/utils';
 import type { Context } from 'koa';
 
-import type { VideoRef } from '../api';
 import { defaultLocale, guidOf } from '../catalogue/table';
-import { VIDEO_UID } from '../video/fields';
+import type { VideoRef } from '../shared/api';
+import { VIDEO_UID } from '../shared/video/fields';
 
 type Right = 'read' | 'create' | 'update' | 'publish';
 

@@ -2,8 +2,8 @@ import type { Context, Next } from 'koa';
 
 import { holding } from '../catalogue/locks';
 import type { App } from '../settings';
-import { VIDEO_UID } from '../video/fields';
-import { isRecord } from '../video/values';
+import { VIDEO_UID } from '../shared/video/fields';
+import { isRecord } from '../shared/video/values';
 
 type Controller = Record<string, (ctx: Context, next: Next) => Promise<unknown>>;
 

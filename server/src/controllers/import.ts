@@ -4,13 +4,13 @@ import fs from 'node:fs/promises';
 import { errors } from '@strapi/utils';
 import type { Context } from 'koa';
 
-import type { Job, JobResults } from '../api';
-import { resolveLocale, runImport, type ImportRequest } from '../import';
+import { resolveLocale, runImport, type ImportRequest } from '../ingest/files';
 import { addFindings, clearFindings } from '../jobs/findings';
 import type { Progress } from '../jobs/jobs';
-import type { ImportCounts, ImportProblem } from '../public-types';
 import type { Runtime } from '../runtime';
-import { FIELD_NAMES } from '../video/fields';
+import type { Job, JobResults } from '../shared/api';
+import type { ImportCounts, ImportProblem } from '../shared/public-types';
+import { FIELD_NAMES } from '../shared/video/fields';
 import { accessTo, demand } from './access';
 import { readImport } from './input';
 import type { Controller } from './videos';

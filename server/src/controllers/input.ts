@@ -1,7 +1,7 @@
 import { validateYupSchemaSync, yup } from '@strapi/utils';
 
-import { GROUPS, type Group, type RestrictionRequest, type VideoRef } from '../api';
-import type { Unchecked } from '../video/types';
+import { GROUPS, type Group, type RestrictionRequest, type VideoRef } from '../shared/api';
+import type { Unchecked } from '../shared/video/types';
 
 /* The shapes of admin requests. A wrong one is answered with 400. */
 

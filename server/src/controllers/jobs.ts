@@ -1,9 +1,9 @@
-import type { FindingsByKind, Job, JobKind, Page } from '../api';
-import { groupBy } from '../batches';
 import { checkAll } from '../checks';
+import { syncSources } from '../ingest/sources/sync';
 import { pageOfFindings } from '../jobs/findings';
-import { regenerate } from '../jobs/regenerate';
-import { syncSources } from '../sources/sync';
+import type { FindingsByKind, Job, JobKind, Page } from '../shared/api';
+import { regenerate } from '../upkeep/regenerate';
+import { groupBy } from '../util/batches';
 import { accessTo } from './access';
 import { startImport } from './import';
 import { readOffset } from './input';

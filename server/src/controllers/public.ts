@@ -4,7 +4,6 @@ import type { Core } from '@strapi/strapi';
 import { errors } from '@strapi/utils';
 import type { Context } from 'koa';
 
-import { describeError } from '../background';
 import type { Resource } from '../feeds/body';
 import { TooBusy } from '../feeds/cache';
 import type { Feed } from '../feeds/feed';
@@ -13,8 +12,9 @@ import { fromCursor } from '../feeds/mrss';
 import { parseRange } from '../feeds/ranges';
 import { runtimeOf } from '../runtime';
 import type { App } from '../settings';
-import { PLUGIN_ID } from '../video/fields';
-import { parseUrl } from '../video/urls';
+import { PLUGIN_ID } from '../shared/video/fields';
+import { parseUrl } from '../shared/video/urls';
+import { describeError } from '../util/background';
 
 export function publicBase({ strapi, settings }: App, ctx: Context): string {
   if (settings.feedsUrl) return settings.feedsUrl;

@@ -1,5 +1,15 @@
 import type { Context } from 'koa';
 
+import { applyRestriction } from '../catalogue/restrictions';
+import { checkOne } from '../checks';
+import { describeLink } from '../ingest/links';
+import { linkTo } from '../ingest/sources/entry-ref';
+import { fetchThumbnail } from '../outbound/images';
+import { countDrafts, pageOfGroup } from '../reports/groups';
+import { describeVideos } from '../reports/listing';
+import { overviewOf } from '../reports/overview';
+import { previewOf } from '../reports/preview';
+import type { Runtime } from '../runtime';
 import type {
   CheckFinding,
   LinkDetails,
@@ -11,19 +21,9 @@ import type {
   SourceLink,
   Thumbnail,
   VideoRef,
-} from '../api';
-import { applyRestriction } from '../catalogue/restrictions';
-import { checkOne } from '../checks';
-import { fetchThumbnail } from '../outbound/images';
-import { describeLink } from '../outbound/links';
-import { countDrafts, pageOfGroup } from '../reports/groups';
-import { describeVideos } from '../reports/listing';
-import { overviewOf } from '../reports/overview';
-import { previewOf } from '../reports/preview';
-import type { Runtime } from '../runtime';
-import { linkTo } from '../sources/entry-ref';
-import { VIDEO_UID } from '../video/fields';
-import type { Bases } from '../video/types';
+} from '../shared/api';
+import { VIDEO_UID } from '../shared/video/fields';
+import type { Bases } from '../shared/video/types';
 import { accessTo, demand } from './access';
 import { readGroup, readRef, readRefs, readRestriction, readUrl, readValues } from './input';
 import { publicBase } from './public';

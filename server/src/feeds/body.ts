@@ -2,7 +2,7 @@ import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 
 import { version } from '../../../package.json';
-import { hashToText } from '../hash';
+import { hashToText } from '../util/hash';
 
 /** A gzipped file, labelled with what it was built from. */
 export interface Body {

@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
 
-import type { Background } from '../background';
 import type { App } from '../settings';
-import { PLUGIN_ID } from '../video/fields';
+import { PLUGIN_ID } from '../shared/video/fields';
+import type { Background } from '../util/background';
 import type { Body, Resource } from './body';
 import { createStore } from './store';
 

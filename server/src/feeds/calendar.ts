@@ -1,7 +1,7 @@
 import type { Core } from '@strapi/strapi';
 
-import type { Background } from '../background';
 import { MOST_TOUCHED, type Touched } from '../catalogue/lifecycles';
+import type { Background } from '../util/background';
 import { nextDateAfter, pagesWithDatesIn } from './queries';
 
 // Also how soon dates set by another instance are noticed, and far below a timer's 24-day limit.

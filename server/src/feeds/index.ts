@@ -1,6 +1,6 @@
-import type { Background } from '../background';
 import type { Touched } from '../catalogue/lifecycles';
 import type { App } from '../settings';
+import type { Background } from '../util/background';
 import type { Resource } from './body';
 import { createCache } from './cache';
 import { watchCalendar } from './calendar';

@@ -1,10 +1,10 @@
 import type { Core } from '@strapi/strapi';
 
-import { describeError } from '../background';
 import { FEED_INDEXES, TABLE } from '../catalogue/columns';
-import { isMysql } from '../catalogue/transactions';
-import { hashToText } from '../hash';
-import { PLUGIN_ID } from '../video/fields';
+import { isMysql } from '../db/transactions';
+import { PLUGIN_ID } from '../shared/video/fields';
+import { describeError } from '../util/background';
+import { hashToText } from '../util/hash';
 import type { Feed } from './feed';
 
 const PREFIX = 'video_sitemap_feed_';

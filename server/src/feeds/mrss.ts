@@ -1,9 +1,9 @@
-import { inBatches } from '../batches';
 import { FEED_ORDER_LENGTH } from '../catalogue/derive';
 import { guidOf } from '../catalogue/table';
 import { mrssItem, mrssPage } from '../formats/mrss';
-import { hashToText } from '../hash';
 import type { App } from '../settings';
+import { inBatches } from '../util/batches';
+import { hashToText } from '../util/hash';
 import { compress, keyOf, type Body, type Resource } from './body';
 import type { Cache } from './cache';
 import { mrssPath, type Feed } from './feed';

@@ -1,12 +1,12 @@
 import type { Core } from '@strapi/strapi';
 
-import { breathe, groupBy, inBatches } from '../batches';
 import type { LeftOut, Row } from '../catalogue/columns';
 import { facetsOfVideo } from '../catalogue/facets';
-import { LIMITS } from '../video/limits';
-import { checkVideo, mediaOf } from '../video/rules';
-import type { Bases, Video } from '../video/types';
-import { toTime } from '../video/values';
+import { LIMITS } from '../shared/video/limits';
+import { checkVideo, mediaOf } from '../shared/video/rules';
+import type { Bases, Video } from '../shared/video/types';
+import { toTime } from '../shared/video/values';
+import { breathe, groupBy, inBatches } from '../util/batches';
 import type { Feed } from './feed';
 import { rowsIn } from './queries';
 import type { Range } from './ranges';

@@ -1,9 +1,9 @@
 import type { Core } from '@strapi/strapi';
 import { LRUCache } from 'lru-cache';
 
-import { breathe } from '../batches';
 import { PAGE_HASH_BITS } from '../catalogue/derive';
 import type { Touched } from '../catalogue/lifecycles';
+import { breathe } from '../util/batches';
 import type { Feed } from './feed';
 import { bucketsIn, type Bucket } from './queries';
 import { contains, halvesOf, isWithin, rangeAround, TARGET, WHOLE, type Range } from './ranges';

@@ -4,7 +4,7 @@ import type { Knex } from 'knex';
 import type { Row } from '../catalogue/columns';
 import { NEVER, PAGE_HASH_BITS } from '../catalogue/derive';
 import { aliased, VIDEO_COLUMNS, videoTable } from '../catalogue/table';
-import { toTime } from '../video/values';
+import { toTime } from '../shared/video/values';
 import type { Feed } from './feed';
 import { queryFingerprint, type Fingerprint } from './fingerprint';
 import { boundsOf, type Load, type Range } from './ranges';

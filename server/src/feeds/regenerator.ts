@@ -1,5 +1,5 @@
-import type { Background } from '../background';
 import { MOST_TOUCHED, type Touched } from '../catalogue/lifecycles';
+import type { Background } from '../util/background';
 
 const QUIET_MS = 150;
 const LONGEST_PAUSE_MS = 3000;

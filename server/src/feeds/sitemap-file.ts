@@ -1,9 +1,9 @@
-import type { Background } from '../background';
-import { groupBy, inBatches } from '../batches';
 import type { LeftOut, Row } from '../catalogue/columns';
 import { markLeftOut } from '../catalogue/left-out';
 import { sitemapUrl, sitemapVideo, URLSET } from '../formats/sitemap';
 import type { App } from '../settings';
+import type { Background } from '../util/background';
+import { groupBy, inBatches } from '../util/batches';
 import { compress, keyOf, type Body } from './body';
 import { MAIN_FEED, type Feed } from './feed';
 import { fingerprintOf, NO_ROWS, type Fingerprint } from './fingerprint';

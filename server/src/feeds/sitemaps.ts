@@ -1,6 +1,6 @@
-import type { Background } from '../background';
 import { sitemapIndex, URLSET } from '../formats/sitemap';
 import type { App } from '../settings';
+import type { Background } from '../util/background';
 import { resourceOf, type Resource } from './body';
 import type { Cache } from './cache';
 import { sitemapPath, type Feed } from './feed';

@@ -4,9 +4,9 @@ import path from 'node:path';
 
 import { LRUCache } from 'lru-cache';
 
-import { describeError, type Background } from '../background';
 import type { App } from '../settings';
-import { PLUGIN_ID } from '../video/fields';
+import { PLUGIN_ID } from '../shared/video/fields';
+import { describeError, type Background } from '../util/background';
 import type { Body } from './body';
 
 const MEMORY_BYTES = 16 * 2 ** 20;

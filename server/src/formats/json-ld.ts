@@ -1,7 +1,7 @@
 import type { VideoObject, WithContext } from 'schema-dts';
 
-import { toIsoDuration } from '../video/duration';
-import type { Video } from '../video/types';
+import { toIsoDuration } from '../shared/video/duration';
+import type { Video } from '../shared/video/types';
 import { w3cDate } from './xml';
 
 /** `publishedAt` stands in for a missing publication date, which Google requires here. */

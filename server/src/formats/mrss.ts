@@ -1,5 +1,5 @@
-import { LIMITS } from '../video/limits';
-import type { Price, Video } from '../video/types';
+import { LIMITS } from '../shared/video/limits';
+import type { Price, Video } from '../shared/video/types';
 import {
   documentFrame,
   element,

@@ -1,4 +1,4 @@
-import type { Video } from '../video/types';
+import type { Video } from '../shared/video/types';
 import { documentFrame, element, NAMESPACES, textElement, w3cDate } from './xml';
 
 const url = element('url');

@@ -1,6 +1,6 @@
 import { create, fragment } from 'xmlbuilder2';
 
-import { dropForbidden } from '../video/text';
+import { dropForbidden } from '../shared/video/text';
 
 /*
  * xmlbuilder2 writes each shape of element once, with slots that are refilled for every video.

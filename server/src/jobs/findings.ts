@@ -1,10 +1,10 @@
 import type { Core } from '@strapi/strapi';
 import type { Knex } from 'knex';
 
-import { PAGE_SIZE, toPage, type FindingsByKind, type Page } from '../api';
-import { inBatches } from '../batches';
-import { deleteRows } from '../catalogue/transactions';
-import { scrub } from '../video/storable';
+import { deleteRows } from '../db/transactions';
+import { PAGE_SIZE, toPage, type FindingsByKind, type Page } from '../shared/api';
+import { scrub } from '../shared/video/storable';
+import { inBatches } from '../util/batches';
 
 /* What imports, checks and sources have to report. All of it can be found again. */
 

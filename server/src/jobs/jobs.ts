@@ -3,8 +3,8 @@ import { randomUUID } from 'node:crypto';
 import type { Core } from '@strapi/strapi';
 import { errors } from '@strapi/utils';
 
-import type { Job, JobKind, JobResults } from '../api';
-import { describeError, type Background } from '../background';
+import type { Job, JobKind, JobResults } from '../shared/api';
+import { describeError, type Background } from '../util/background';
 import { exclusively, readState, writeState } from './state';
 
 const HEARTBEAT_MS = 500;

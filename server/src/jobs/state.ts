@@ -1,8 +1,8 @@
 import type { Core } from '@strapi/strapi';
 import type { Knex } from 'knex';
 
-import { atomically, run } from '../catalogue/transactions';
-import { PLUGIN_ID } from '../video/fields';
+import { atomically, run } from '../db/transactions';
+import { PLUGIN_ID } from '../shared/video/fields';
 
 /* Small values that all instances share, in Strapi's core store. */
 

@@ -5,11 +5,11 @@ import { buffer } from 'node:stream/consumers';
 import { Agent, request, type Dispatcher } from 'undici';
 
 import { version } from '../../../package.json';
-import type { FetchFailure } from '../api';
 import { GENERATOR } from '../formats/xml';
 import type { Settings } from '../settings';
-import { parseUrl } from '../video/urls';
-import { isPublicAddress, withoutBrackets } from '../video/warnings';
+import type { FetchFailure } from '../shared/api';
+import { parseUrl } from '../shared/video/urls';
+import { isPublicAddress, withoutBrackets } from '../shared/video/warnings';
 
 const USER_AGENT = `${GENERATOR}/${version}`;
 

@@ -1,11 +1,11 @@
 import type { Core } from '@strapi/strapi';
 import type { Knex } from 'knex';
 
-import { PAGE_SIZE, toPage, type Group, type Page, type VideoRef } from '../api';
-import { breathe } from '../batches';
 import { aliased, videoTable } from '../catalogue/table';
 import { MAIN_FEED } from '../feeds/feed';
 import { listed } from '../feeds/queries';
+import { PAGE_SIZE, toPage, type Group, type Page, type VideoRef } from '../shared/api';
+import { breathe } from '../util/batches';
 
 const WEEK_MS = 7 * 86_400_000;
 const ROWS_A_STEP = 40_000;

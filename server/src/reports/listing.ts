@@ -1,19 +1,13 @@
-import type { ListedVideo, Listing, VideoRef } from '../api';
-import { groupBy } from '../batches';
 import type { ImportMemory, Row } from '../catalogue/columns';
-import {
-  aliased,
-  guidOf,
-  VIDEO_COLUMNS,
-  versionsOf,
-  videoTable,
-  type Versions,
-} from '../catalogue/table';
+import { aliased, guidOf, versionsOf, VIDEO_COLUMNS, videoTable } from '../catalogue/table';
+import type { Versions } from '../catalogue/table';
 import type { App } from '../settings';
-import type { Problem } from '../video/messages';
-import { checkVideo } from '../video/rules';
-import type { Bases, Unchecked } from '../video/types';
-import { fromJson, isUnset } from '../video/values';
+import type { ListedVideo, Listing, VideoRef } from '../shared/api';
+import type { Problem } from '../shared/video/messages';
+import { checkVideo } from '../shared/video/rules';
+import type { Bases, Unchecked } from '../shared/video/types';
+import { fromJson, isUnset } from '../shared/video/values';
+import { groupBy } from '../util/batches';
 
 const COLUMNS = [...VIDEO_COLUMNS, ...aliased(['listedFrom', 'listedUntil', 'imported'])];
 

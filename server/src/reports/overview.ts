@@ -1,10 +1,10 @@
-import type { Overview } from '../api';
 import { MAIN_FEED, mrssPath, sitemapPath } from '../feeds/feed';
 import { entriesOf } from '../feeds/pages';
 import { newestRows } from '../feeds/queries';
 import { isServed } from '../feeds/sitemaps';
 import type { Runtime } from '../runtime';
-import { hostOf } from '../video/urls';
+import type { Overview } from '../shared/api';
+import { hostOf } from '../shared/video/urls';
 import { countGroup } from './groups';
 
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);

@@ -1,4 +1,3 @@
-import type { Preview, VideoRef } from '../api';
 import type { Row } from '../catalogue/columns';
 import { pageHashOf } from '../catalogue/derive';
 import { guidOf } from '../catalogue/table';
@@ -9,8 +8,9 @@ import { toScriptJson, videoObject } from '../formats/json-ld';
 import { mrssItem } from '../formats/mrss';
 import { sitemapUrl, sitemapVideo } from '../formats/sitemap';
 import type { App } from '../settings';
-import { checkVideo, mediaOf } from '../video/rules';
-import type { Unchecked, Video } from '../video/types';
+import type { Preview, VideoRef } from '../shared/api';
+import { checkVideo, mediaOf } from '../shared/video/rules';
+import type { Unchecked, Video } from '../shared/video/types';
 import { findVersions, listingOf, unreadIn } from './listing';
 
 // Text has its brackets escaped, so this breaks only between elements.

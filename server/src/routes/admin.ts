@@ -1,12 +1,12 @@
 import type { Core } from '@strapi/strapi';
 import type { Context } from 'koa';
 
-import { actionId, ACTIONS, type Action, type JobKind } from '../api';
 import { accessTo, demand } from '../controllers/access';
 import * as jobs from '../controllers/jobs';
 import * as videos from '../controllers/videos';
 import { runtimeOf } from '../runtime';
-import { PLUGIN_ID } from '../video/fields';
+import { actionId, ACTIONS, type Action, type JobKind } from '../shared/api';
+import { PLUGIN_ID } from '../shared/video/fields';
 
 export async function registerActions(strapi: Core.Strapi): Promise<void> {
   const actions = Object.entries(ACTIONS).map(([uid, displayName]) => ({

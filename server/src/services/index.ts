@@ -1,8 +1,9 @@
 import type { Core } from '@strapi/strapi';
 
-import { runImport, type ImportRequest } from '../import';
+import { runImport, type ImportRequest } from '../ingest/files';
+import { syncSources } from '../ingest/sources/sync';
 import { unwatched } from '../jobs/jobs';
-import { regenerate } from '../jobs/regenerate';
+import { runtimeOf } from '../runtime';
 import type {
   FeedsService,
   ImportOptions,
@@ -10,9 +11,8 @@ import type {
   ImportResult,
   ImportService,
   SourcesService,
-} from '../public-types';
-import { runtimeOf } from '../runtime';
-import { syncSources } from '../sources/sync';
+} from '../shared/public-types';
+import { regenerate } from '../upkeep/regenerate';
 
 interface Host {
   strapi: Core.Strapi;

@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import { useIntl } from 'react-intl';
 
-import { COUNTRIES } from '../../../../server/src/video/countries';
-import { PLATFORMS } from '../../../../server/src/video/types';
+import { COUNTRIES } from '../../../../server/src/shared/video/countries';
+import { PLATFORMS } from '../../../../server/src/shared/video/types';
 import { Text } from '../../components/Stack';
 import { useText } from '../../text';
 import { toRule, type Rule, type RuleField } from './rule';

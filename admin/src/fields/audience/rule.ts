@@ -1,6 +1,6 @@
-import type { RestrictionRequest } from '../../../../server/src/api';
-import { RELATIONSHIPS, type Relationship } from '../../../../server/src/video/types';
-import { isRecord } from '../../../../server/src/video/values';
+import type { RestrictionRequest } from '../../../../server/src/shared/api';
+import { RELATIONSHIPS, type Relationship } from '../../../../server/src/shared/video/types';
+import { isRecord } from '../../../../server/src/shared/video/values';
 
 export type RuleField = RestrictionRequest['field'];
 

@@ -1,0 +1,138 @@
+import sax from 'sax';
+
+import { GENERATOR } from '../../formats/xml';
+import { unreadableFile } from '../types';
+
+const DEEPEST = 64;
+const SLICE = 2048;
+// Room for a page of 1,000 videos with every field at its longest.
+const LARGEST_ENTRY = { elements: 200_000, characters: 60_000_000 };
+
+/** Named by its namespace's usual prefix, whatever prefix the file uses. */
+export interface Element {
+  name: string;
+  line: number;
+  attributes: Record<string, string | undefined>;
+  content: (Element | string)[];
+}
+
+const PREFIXES: [RegExp, string][] = [
+  [/^$|\/schemas\/sitemap\/[\d.]+\/?$|backend\.userland\.com\/rss2/, ''],
+  [/google\.com\/schemas\/sitemap-video/, 'video:'],
+  [/search\.yahoo\.com\/mrss|rssboard\.org\/media-rss/, 'media:'],
+  [/w3\.org\/2005\/Atom/, 'atom:'],
+  [/purl\.org\/dc\/terms/, 'dcterms:'],
+  [/purl\.org\/dc\/elements/, 'dc:'],
+  [/itunes\.com\/dtds\/podcast/i, 'itunes:'],
+];
+
+// sax gives an undeclared prefix as its own URI, so it is taken at its word.
+const prefixOf = (uri: string): string =>
+  PREFIXES.find(([pattern]) => pattern.test(uri))?.[1] ?? `${uri}:`;
+
+export const childrenOf = (parent: Element | undefined, name: string): Element[] =>
+  (parent?.content ?? []).filter(
+    (child): child is Element => typeof child !== 'string' && child.name === name
+  );
+
+export const childOf = (parent: Element | undefined, name: string): Element | undefined =>
+  parent?.content.find(
+    (child): child is Element => typeof child !== 'string' && child.name === name
+  );
+
+const allText = (node: Element | string): string =>
+  typeof node === 'string' ? node : node.content.map(allText).join('');
+
+export const textOf = (element: Element | undefined): string | undefined =>
+  (element && allText(element).trim()) || undefined;
+
+export interface Entry {
+  root: Element;
+  /** A child of the root or, in RSS, of the channel. */
+  element: Element;
+  isOwn: boolean;
+}
+
+/** Few elements are alive at once, or V8 may take to making them all in its old heap. */
+async function* inSlices(text: AsyncIterable<string>): AsyncGenerator<string> {
+  for await (const chunk of text) {
+    for (let at = 0; at < chunk.length; at += SLICE) yield chunk.slice(at, at + SLICE);
+  }
+}
+
+/** Streams a document entry by entry. sax reads no DTD, so no outside entity is ever fetched. */
+export async function* entriesIn(
+  text: AsyncIterable<string>,
+  checkRoot: (root: Element) => void
+): AsyncGenerator<Entry> {
+  const parser = sax.parser(true, { xmlns: true });
+  const prefixes = new Map<string, string>();
+  const open: Element[] = [];
+  const ready: Entry[] = [];
+  let entry: { depth: number; start: number; elements: number } | undefined;
+  let hasRoot = false;
+  let isOwn = false;
+  const fail = (why: string): never => {
+    throw unreadableFile(`line ${parser.line + 1}: ${why}`);
+  };
+
+  parser.onerror = ({ message }) => {
+    if (!message.startsWith('Unbound namespace prefix')) {
+      fail(`the XML is not well-formed (${message.split('\n')[0]}).`);
+    }
+    parser.resume();
+  };
+  parser.oncomment = (comment) => {
+    isOwn ||= open.length === 1 && comment.trim() === GENERATOR;
+  };
+  parser.onopentag = (tag) => {
+    const { uri, local, attributes } = tag as sax.QualifiedTag;
+    if (open.length === DEEPEST) fail(`elements are nested more than ${DEEPEST} deep.`);
+    if (!prefixes.has(uri)) prefixes.set(uri, prefixOf(uri));
+    const element: Element = {
+      name: prefixes.get(uri) + local,
+      line: parser.line + 1,
+      attributes: {},
+      content: [],
+    };
+    for (const name in attributes) {
+      element.attributes[name.toLowerCase()] = attributes[name].value.trim() || undefined;
+    }
+
+    if (entry) {
+      entry.elements++;
+      open[open.length - 1].content.push(element);
+    } else if (!open.length) {
+      checkRoot(element);
+      hasRoot = true;
+    } else if (element.name !== 'channel') {
+      entry = { depth: open.length, start: parser.position, elements: 0 };
+    }
+    open.push(element);
+  };
+  parser.ontext = parser.oncdata = (characters) => {
+    if (entry) open[open.length - 1].content.push(characters);
+  };
+  parser.onclosetag = () => {
+    const element = open.pop();
+    if (!element || open.length !== entry?.depth) return;
+    ready.push({ root: open[0], element, isOwn });
+    entry = undefined;
+  };
+
+  let endedInReturn = false;
+  for await (const chunk of inSlices(text)) {
+    // XML reads any line ending as a line feed, which sax leaves to its caller.
+    parser.write((endedInReturn ? chunk.replace(/^\n/, '') : chunk).replace(/\r\n?/g, '\n'));
+    endedInReturn = chunk.endsWith('\r');
+    if (
+      entry &&
+      (entry.elements > LARGEST_ENTRY.elements ||
+        parser.position - entry.start > LARGEST_ENTRY.characters)
+    ) {
+      fail('one entry is far larger than any page of videos.');
+    }
+    yield* ready.splice(0);
+  }
+  if (open.length || !hasRoot) fail('the file is cut short. Download or export it again.');
+}

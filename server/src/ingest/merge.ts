@@ -1,0 +1,81 @@
+import type { ImportMemory, Row } from '../catalogue/columns';
+import type { ImportProblem } from '../shared/public-types';
+import { FIELD_NAMES } from '../shared/video/fields';
+import { checkVideo, normalForm } from '../shared/video/rules';
+import type { Bases, Field, Unchecked } from '../shared/video/types';
+import { isUnset } from '../shared/video/values';
+import { hashToText } from '../util/hash';
+import type { Candidate } from './types';
+
+const FALLBACK_NOTES: Partial<Record<Field, string>> = {
+  description: 'There is no description, so the title stands in.',
+  thumbnailLoc: "There is no thumbnail, so the provider's own stands in.",
+};
+
+const hashOf = (field: Field, value: unknown, bases: Bases): string =>
+  hashToText(normalForm(field, value, bases), 8);
+
+// The feeds give an inferred type as if it had been typed.
+const asListed = (row: Row, bases: Bases): Unchecked => ({
+  ...row,
+  mimeType: row.mimeType || checkVideo(row, bases).video.mimeType,
+});
+
+/** For a video that no import has met: what is published now is where an editor's changes start. */
+export function firstMemory(live: Row | undefined, bases: Bases): ImportMemory {
+  const values = live ? asListed(live, bases) : {};
+  const set = FIELD_NAMES.filter((field) => !isUnset(values[field]));
+  return {
+    hashes: Object.fromEntries(set.map((field) => [field, hashOf(field, values[field], bases)])),
+    unreadable: [],
+  };
+}
+
+/** A three-way merge: a field follows the file unless an editor changed it since `before`. */
+export function merge(
+  candidate: Candidate,
+  current: Row | undefined,
+  before: ImportMemory,
+  bases: Bases
+): { values: Unchecked; memory: ImportMemory; problems: ImportProblem[] } {
+  const values: Unchecked = {};
+  const hashes = { ...before.hashes };
+  const problems: ImportProblem[] = [];
+  const note = (field: Field, message = ''): number =>
+    problems.push({ where: candidate.where, field, message });
+  const stored = current && asListed(current, bases);
+
+  for (const field of FIELD_NAMES) {
+    const fallback = isUnset(stored?.[field]) ? candidate.fallbacks[field] : undefined;
+    const value = candidate.values[field] ?? fallback;
+    if (value === undefined) continue;
+    const [wanted, present] = [
+      hashOf(field, value, bases),
+      stored && hashOf(field, stored[field], bases),
+    ];
+    // A publication date that no import gave was set by publishing.
+    const isEditors = hashes[field]
+      ? hashes[field] !== present
+      : !isUnset(current?.[field]) && field !== 'publicationDate';
+    if (wanted !== present && isEditors) {
+      if (wanted !== hashes[field]) {
+        note(field, 'An editor has changed this too. Their value was kept.');
+      }
+      continue;
+    }
+    hashes[field] = wanted;
+    if (wanted === present) continue;
+    values[field] = value;
+    if (value === fallback) note(field, FALLBACK_NOTES[field]);
+  }
+
+  const stillUnread = before.unreadable.filter(
+    (field) =>
+      !candidate.unreadable.includes(field) && isUnset(candidate.values[field] ?? current?.[field])
+  );
+  return {
+    values,
+    problems,
+    memory: { ...before, hashes, unreadable: [...stillUnread, ...candidate.unreadable] },
+  };
+}

@@ -1,0 +1,167 @@
+/* What the admin panel and the server say to each other. */
+import type { LeftOut } from '../catalogue/columns';
+import type { ImportCounts, ImportProblem, SyncResult } from './public-types';
+import { PLUGIN_ID } from './video/fields';
+import type { MessageValues, Problem } from './video/messages';
+import type { Field, Unchecked } from './video/types';
+
+export const ACTIONS = {
+  read: 'See the Video feeds page',
+  regenerate: 'Regenerate feeds and sync sources',
+  import: 'Import videos',
+  check: 'Check that URLs can be fetched',
+};
+
+export type Action = keyof typeof ACTIONS;
+
+export const actionId = (action: Action): string => `plugin::${PLUGIN_ID}.${action}`;
+
+export interface VideoRef {
+  documentId: string;
+  locale: string | null;
+}
+
+export type Listing =
+  | { state: 'draft' | 'listed' }
+  | { state: 'scheduled' | 'expired'; date: number }
+  | { state: 'leftOut'; reason: LeftOut | 'unindexed'; problems: Problem[] };
+
+export interface ListedVideo extends VideoRef {
+  title: string | null;
+  listing: Listing;
+  /** What to mend in a video that has no published version. */
+  draftProblems: Problem[];
+}
+
+export interface Preview {
+  /** Of the published version. */
+  listing: Listing;
+  /** The rest is of the values that were sent. */
+  isDuplicate: boolean;
+  unread: Problem[];
+  output?: { sitemap: string; mrss: string; jsonLd: string };
+}
+
+export const GROUPS = ['listed', 'scheduled', 'expiring', 'expired', 'drafts', 'leftOut'] as const;
+
+export type Group = (typeof GROUPS)[number];
+
+export interface Overview {
+  /** Drafts take longer to count, and have a route of their own. */
+  counts: Record<Exclude<Group, 'drafts'>, number>;
+  feeds: { name: string; sitemap: string; mrss: string }[];
+  files: { url: string; videos: number; bytes: number; lastPublished: number }[];
+  /** Hosts of recent pages, other than that of the feeds. */
+  otherHosts: string[];
+  hasSources: boolean;
+  locales: { code: string; name: string; isDefault: boolean }[];
+}
+
+export const PAGE_SIZE = 25;
+
+export interface Page<Item> {
+  items: Item[];
+  hasMore: boolean;
+}
+
+/** Takes up to one item more than a page holds. */
+export const toPage = <Item>(items: Item[]): Page<Item> => ({
+  items: items.slice(0, PAGE_SIZE),
+  hasMore: items.length > PAGE_SIZE,
+});
+
+export interface Thumbnail {
+  dataUrl: string;
+}
+
+export type FetchFailure = 'notPublic' | 'timeout' | 'unreachable' | 'tooLarge' | 'redirects';
+
+export interface LinkDetails {
+  provider?: string;
+  fields: Unchecked;
+  failure?: FetchFailure | 'unknownLink' | 'private' | 'badReply';
+}
+
+export interface RestrictionRequest {
+  videos: VideoRef[];
+  field: 'restriction' | 'platform';
+  value: unknown;
+  applyToLive: boolean;
+}
+
+export interface RestrictionResult {
+  drafts: number;
+  live: number;
+  skipped: number;
+}
+
+export type CheckCode =
+  | 'missing'
+  | 'login'
+  | 'robots'
+  | 'redirects'
+  | 'noindex'
+  | 'canonical'
+  | 'fileIsHtml'
+  | 'notImage'
+  | 'smallImage'
+  | 'sitemapNotNamed'
+  | 'unchecked';
+
+export type UncheckedReason =
+  FetchFailure | 'ftp' | 'rateLimited' | 'status' | 'robots' | 'imageSize';
+
+export interface CheckFinding {
+  field: Field;
+  url: string;
+  code: CheckCode;
+  reason?: UncheckedReason;
+  values?: MessageValues;
+}
+
+export interface CheckCounts {
+  passed: number;
+  failed: number;
+  unchecked: number;
+}
+
+export interface SourceLink {
+  uid: string;
+  documentId: string;
+  isSingleType: boolean;
+}
+
+export interface SourceProblem extends SourceLink {
+  locale: string;
+  title: string;
+  problems: Problem[];
+  /** What `toVideos` threw. */
+  error?: string;
+}
+
+export interface FindingsByKind {
+  import: ImportProblem;
+  check: VideoRef & { title: string; findings: CheckFinding[] };
+  sync: SourceProblem;
+}
+
+export interface JobResults {
+  regenerate: { rows: number };
+  sync: SyncResult;
+  import: ImportCounts & { problems: number; dryRun: boolean };
+  check: CheckCounts;
+}
+
+export type JobKind = keyof JobResults;
+
+export interface Job<Kind extends JobKind = JobKind> {
+  id: string;
+  state: 'running' | 'done' | 'cancelled' | 'failed' | 'interrupted';
+  done: number;
+  /** Zero until it is known. */
+  total: number;
+  /** So far, while it runs. */
+  result?: JobResults[Kind];
+  error?: string;
+  updatedAt: number;
+}
