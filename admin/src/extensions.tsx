@@ -7,11 +7,12 @@ import type {
 } from '@strapi/content-manager/strapi-admin';
 import { useDocumentRBAC } from '@strapi/strapi/admin';
 import { lazy, Suspense } from 'react';
+import { useIntl } from 'react-intl';
 
 import type { RestrictionRequest } from '../../server/src/shared/api';
-import { PLUGIN_ID, VIDEO_UID } from '../../server/src/shared/video/fields';
+import { PLUGIN_ID, VIDEO_UID } from '../../server/src/shared/ids';
 import { useSource } from './fields/useSource';
-import { message, useText } from './text';
+import { message } from './message';
 
 /* The Content Manager calls these for every type, so what they show is loaded only for videos. */
 
@@ -21,11 +22,11 @@ const StateCell = lazy(() => import('./list/StateCell'));
 const BulkRestriction = lazy(() => import('./list/BulkRestriction'));
 
 const FillFromLink: PanelComponent = ({ model, activeTab }) => {
-  const t = useText();
+  const { formatMessage } = useIntl();
   const source = useSource(model === VIDEO_UID);
   if (model !== VIDEO_UID || source || activeTab === 'published') return null;
   return {
-    title: t('link.title'),
+    title: formatMessage(message('link.title')),
     content: (
       <Suspense>
         <LinkPanel />
@@ -35,29 +36,29 @@ const FillFromLink: PanelComponent = ({ model, activeTab }) => {
 };
 
 const FeedState: PanelComponent = ({ model, document }) => {
-  const t = useText();
+  const { formatMessage } = useIntl();
   if (model !== VIDEO_UID) return null;
   const content = (
     <StatePanel documentId={document?.documentId ?? ''} locale={document?.locale ?? null} />
   );
-  return { title: t('panel.title'), content: <Suspense>{content}</Suspense> };
+  return { title: formatMessage(message('panel.title')), content: <Suspense>{content}</Suspense> };
 };
 
 export const sidePanels = [FillFromLink, FeedState];
 
 export const restrictionAction = (field: RestrictionRequest['field']): BulkActionComponent =>
   function SetRestriction({ model, documents }) {
-    const t = useText();
+    const { formatMessage } = useIntl();
     const mayUpdate = useDocumentRBAC('SetRestriction', ({ canUpdateFields }) =>
       canUpdateFields.includes(field)
     );
     if (model !== VIDEO_UID || !mayUpdate) return null;
     return {
-      label: t(`bulk.${field}`),
+      label: formatMessage(message(`bulk.${field}`)),
       variant: 'secondary',
       dialog: {
         type: 'modal',
-        title: t(`bulk.${field}`),
+        title: formatMessage(message(`bulk.${field}`)),
         content: ({ onClose }) => (
           <Suspense>
             <BulkRestriction field={field} documents={documents} onClose={onClose} />

@@ -3,9 +3,10 @@ import { Play } from '@strapi/icons';
 import type { StrapiApp } from '@strapi/strapi/admin';
 
 import { actionId } from '../../server/src/shared/api';
-import { INPUTS, PLUGIN_ID, type Input } from '../../server/src/shared/video/fields';
+import { INPUTS, type Input } from '../../server/src/shared/fields/inputs';
+import { PLUGIN_ID } from '../../server/src/shared/ids';
 import { addStateColumn, lockSourcedVideos, restrictionAction, sidePanels } from './extensions';
-import { message } from './text';
+import { message } from './message';
 
 export default {
   register(app: StrapiApp): void {

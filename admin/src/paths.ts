@@ -1,5 +1,5 @@
 import type { SourceLink, VideoRef } from '../../server/src/shared/api';
-import { VIDEO_UID } from '../../server/src/shared/video/fields';
+import { VIDEO_UID } from '../../server/src/shared/ids';
 
 const inLocale = (locale?: string | null): string =>
   locale ? `?plugins[i18n][locale]=${encodeURIComponent(locale)}` : '';

@@ -2,7 +2,7 @@ import { adminApi, useAuth, useNotification } from '@strapi/strapi/admin';
 import { useCallback } from 'react';
 
 import { actionId, type Action } from '../../server/src/shared/api';
-import { PLUGIN_ID, VIDEO_UID } from '../../server/src/shared/video/fields';
+import { PLUGIN_ID, VIDEO_UID } from '../../server/src/shared/ids';
 
 interface Request {
   path: string;

@@ -1,19 +1,11 @@
 import { useMemo } from 'react';
-import { useIntl, type MessageDescriptor } from 'react-intl';
+import { useIntl } from 'react-intl';
 
-import { FIELDS, PLUGIN_ID, VIDEO_UID } from '../../server/src/shared/video/fields';
+import { FIELDS } from '../../server/src/shared/fields';
+import { PLUGIN_ID, VIDEO_UID } from '../../server/src/shared/ids';
 import { MESSAGES, type Problem } from '../../server/src/shared/video/messages';
 import type { Field } from '../../server/src/shared/video/types';
-import en from './translations/en.json';
-
-export type TextKey = keyof typeof en;
-
-export const message = (
-  key: TextKey
-): Required<Pick<MessageDescriptor, 'id'>> & { defaultMessage: string } => ({
-  id: `${PLUGIN_ID}.${key}`,
-  defaultMessage: en[key],
-});
+import { message, type TextKey } from './message';
 
 export interface Translate {
   (key: TextKey, values?: Record<string, string | number | boolean | undefined>): string;

@@ -13,7 +13,8 @@ import { addPublicRoutes } from './routes/public';
 import { startRuntime, stopRuntime } from './runtime';
 import { services } from './services';
 import { readSettings, validateConfig } from './settings';
-import { INPUTS, PLUGIN_ID, VIDEO_UID } from './shared/video/fields';
+import { INPUTS } from './shared/fields/inputs';
+import { PLUGIN_ID, VIDEO_UID } from './shared/ids';
 import { regenerateIfSettingsChanged } from './upkeep/regenerate';
 
 interface Host {

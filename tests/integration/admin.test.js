@@ -1,4 +1,4 @@
-const { FIELD_NAMES } = require('../../server/src/shared/video/fields');
+const { FIELD_NAMES } = require('../../server/src/shared/fields');
 const { eventually, fetchXml, listedTitles, settledBuilds } = require('../support/feeds');
 const { startMock } = require('../support/http');
 const { drafts, toCsv } = require('../support/import');

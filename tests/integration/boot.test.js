@@ -1,10 +1,8 @@
 const { eventually, fetchXml, listedTitles, sitemapTitles } = require('../support/feeds');
-const { UID, createProject } = require('../support/strapi');
+const { UID, useProject } = require('../support/strapi');
 const { act, publish, seed, seededTitles, video } = require('../support/videos');
 
-let project;
-beforeEach(async () => (project = await createProject()));
-afterEach(() => project.remove());
+const project = useProject();
 
 test.each([
   [{ siteUrl: 'www.example.com' }, 'siteUrl must be an origin'],

@@ -1,14 +1,11 @@
-const { execFile } = require('node:child_process');
 const fs = require('node:fs');
-const net = require('node:net');
 const path = require('node:path');
-const { promisify } = require('node:util');
 
 const { inMs, startClock, stopClock } = require('../support/clock');
 const { CLIENT } = require('../support/database');
-const { QUIET, ROOT } = require('../support/environment');
 const feeds = require('../support/feeds');
-const { createProject } = require('../support/strapi');
+const { startProxy } = require('../support/proxy');
+const { useProject } = require('../support/strapi');
 const { act, publish, seed, seededTitles, video } = require('../support/videos');
 
 const {
@@ -23,9 +20,7 @@ const {
   valuesIn,
 } = feeds;
 
-let project;
-beforeEach(async () => (project = await createProject()));
-afterEach(() => project.remove());
+const project = useProject();
 
 const cacheFolder = () => path.join(project.directory, '.tmp/video-sitemap');
 const cacheFiles = () =>
@@ -174,25 +169,8 @@ async function startWithSwitch() {
       restore: () => rename('away', 'video_sitemap_videos'),
     };
   }
-  const { connection } = project.database;
-  const sockets = [];
-  let isUp = true;
-  const proxy = net.createServer((client) => {
-    if (!isUp) return client.destroy();
-    const server = net.connect(connection.port, connection.host);
-    sockets.push(...[client, server].map((socket) => socket.on('error', () => {}).unref()));
-    client.pipe(server).pipe(client);
-  });
-  await new Promise((resolve) => proxy.listen(0, '127.0.0.1', resolve).unref());
-  const database = {
-    ...project.database,
-    connection: { ...connection, port: proxy.address().port },
-  };
-  return {
-    app: await project.start({ env: { DATABASE: JSON.stringify(database) } }),
-    cut: () => ((isUp = false), sockets.forEach((socket) => socket.destroy())),
-    restore: () => (isUp = true),
-  };
+  const proxy = await startProxy(project.database);
+  return { ...proxy, app: await project.start({ env: proxy.env }) };
 }
 
 test('without its database it answers 503 and logs its background failure, then recovers', async () => {
@@ -251,23 +229,14 @@ test('strapi export and import bring back the same feeds', async () => {
       )
     );
   const exported = await texts(source);
-  const strapi = (...command) =>
-    promisify(execFile)(
-      process.execPath,
-      [path.join(ROOT, 'node_modules/@strapi/strapi/bin/strapi.js'), ...command],
-      {
-        cwd: project.directory,
-        env: { ...process.env, ...project.env, ...QUIET, NODE_ENV: 'production' },
-      }
-    );
   await settledBuilds(source);
-  await strapi('export', '--no-encrypt', '--file', 'backup');
+  await project.command('export', '--no-encrypt', '--file', 'backup');
 
   await act(source, 'delete', { documentId });
   await publish(source, video('b'));
   expect(await listedTitles(source)).toEqual(['b']);
   await settledBuilds(source);
-  await strapi('import', '--force', '--file', 'backup.tar.gz');
+  await project.command('import', '--force', '--file', 'backup.tar.gz');
   expect(await texts(source)).toEqual(exported);
 });
 

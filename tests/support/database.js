@@ -12,7 +12,12 @@ async function onServer(url, sql) {
   await db.raw(sql).finally(() => db.destroy());
 }
 
-async function createDatabase(directory, url = serverUrl) {
+const SORTED_AS = {
+  postgres: { danish: "template template0 locale_provider icu icu_locale 'da-DK'" },
+  mysql: { usual: 'character set utf8mb4', danish: 'collate utf8mb4_danish_ci' },
+};
+
+async function createDatabase(directory, url = serverUrl, sorting = 'usual') {
   const client = clientOf(url);
   if (client === 'sqlite') {
     const connection = { filename: path.join(directory, '.tmp/data.db') };
@@ -20,10 +25,7 @@ async function createDatabase(directory, url = serverUrl) {
   }
   const database = `videos_${randomBytes(6).toString('hex')}`;
   const { hostname: host, port, username: user, password } = new URL(url);
-  await onServer(
-    url,
-    `create database ${database}${client === 'mysql' ? ' character set utf8mb4' : ''}`
-  );
+  await onServer(url, `create database ${database} ${SORTED_AS[client][sorting] ?? ''}`);
   return {
     config: { client, connection: { host, port: Number(port), user, password, database } },
     drop: () =>
@@ -31,4 +33,9 @@ async function createDatabase(directory, url = serverUrl) {
   };
 }
 
-module.exports = { CLIENT: clientOf(serverUrl), createDatabase };
+const CLIENT = clientOf(serverUrl);
+
+/** For what takes a database server: a second connection, a time zone or a collation. */
+const describeOnServer = (...suite) => (CLIENT === 'sqlite' ? describe.skip : describe)(...suite);
+
+module.exports = { CLIENT, createDatabase, describeOnServer };

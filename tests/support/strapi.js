@@ -1,7 +1,8 @@
-const { fork } = require('node:child_process');
+const { execFile, fork } = require('node:child_process');
 const { once } = require('node:events');
 const fs = require('node:fs');
 const path = require('node:path');
+const { promisify } = require('node:util');
 
 const { createDatabase } = require('./database');
 const { QUIET, ROOT, newSecrets } = require('./environment');
@@ -9,6 +10,8 @@ const { request } = require('./http');
 
 const UID = 'plugin::video-sitemap.video';
 const MANAGER = `/content-manager/collection-types/${UID}`;
+const STRAPI_BIN = path.join(ROOT, 'node_modules/@strapi/strapi/bin/strapi.js');
+const VIDEO_SCHEMA = 'src/extensions/video-sitemap/content-types/video/schema.json';
 const PASSWORD = 'Correct-horse-1';
 
 /** Like JSON, but functions are kept as their source. */
@@ -126,14 +129,14 @@ function users(app) {
 }
 
 /** A copy of the demo app with a database of its own. It can be started many times, and twice at once. */
-async function createProject({ files = {}, databaseUrl } = {}) {
+async function createProject({ files = {}, databaseUrl, sorting } = {}) {
   fs.mkdirSync(path.join(ROOT, 'tests/.tmp'), { recursive: true });
   const directory = fs.mkdtempSync(path.join(ROOT, 'tests/.tmp/app-'));
   for (const name of ['package.json', 'config', 'src', 'public']) {
     fs.cpSync(path.join(ROOT, 'tests/app', name), path.join(directory, name), { recursive: true });
   }
   fs.symlinkSync(path.join(ROOT, 'tests/app/build'), path.join(directory, 'build'));
-  const database = await createDatabase(directory, databaseUrl);
+  const database = await createDatabase(directory, databaseUrl, sorting);
   const env = { ...newSecrets(), DATABASE: JSON.stringify(database.config) };
   const started = [];
 
@@ -153,22 +156,43 @@ async function createProject({ files = {}, databaseUrl } = {}) {
     database: database.config,
     env,
     write,
-    async start({ settings = {}, enabled = true, plugins, env: more, ...options } = {}) {
+    async start({
+      settings = {},
+      enabled = true,
+      build = ROOT,
+      plugins,
+      env: more,
+      ...options
+    } = {}) {
       const config = {
         'users-permissions': { config: { jwtSecret: env.JWT_SECRET } },
-        'video-sitemap': { enabled, resolve: ROOT, config: settings },
+        'video-sitemap': { enabled, resolve: build, config: settings },
         ...plugins,
       };
       write('config/plugins.js', `module.exports = ${toSource(config)};`);
       started.push(await launch(directory, { ...env, ...more }, options));
       return started.at(-1);
     },
+    /** Runs Strapi's command line, with the settings of the last start. */
+    command: (...words) =>
+      promisify(execFile)(process.execPath, [STRAPI_BIN, ...words], {
+        cwd: directory,
+        env: { ...process.env, ...env, ...QUIET, NODE_ENV: 'production' },
+      }),
     async remove() {
       await Promise.all(started.map((app) => app.kill()));
       await database.drop();
       fs.rmSync(directory, { recursive: true, force: true });
     },
   };
+}
+
+/** A new project for each test. */
+function useProject(options) {
+  const project = {};
+  beforeEach(async () => void Object.assign(project, await createProject(options)));
+  afterEach(() => project.remove());
+  return project;
 }
 
 /** One running app for a whole test file, emptied before each test unless `keep` is set. */
@@ -186,4 +210,4 @@ function useStrapi({ keep, files, ...options } = {}) {
   return app;
 }
 
-module.exports = { UID, MANAGER, launch, createProject, useStrapi };
+module.exports = { UID, MANAGER, VIDEO_SCHEMA, launch, createProject, useProject, useStrapi };

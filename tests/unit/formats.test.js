@@ -3,8 +3,8 @@ const fc = require('fast-check');
 const { toScriptJson, videoObject } = require('../../server/src/formats/json-ld');
 const { mrssItem, mrssPage } = require('../../server/src/formats/mrss');
 const { URLSET, sitemapUrl, sitemapVideo } = require('../../server/src/formats/sitemap');
-const { element, textElement } = require('../../server/src/formats/xml');
-const { checkVideo } = require('../../server/src/shared/video/rules');
+const { xml } = require('../../server/src/formats/xml');
+const { checkVideo } = require('../../server/src/shared/rules/check');
 const { video } = require('../support/videos');
 const { readXml } = require('../support/xml');
 
@@ -61,7 +61,7 @@ function written(fields) {
 test('any text reads back from an element and from an attribute', () => {
   fc.assert(
     fc.property(anyText, (text) => {
-      const values = readXml(element('a')(textElement('b')(text), { c: text }));
+      const values = readXml(xml.element('a', xml.text('b', text), { c: text }));
       expect([values('b'), values('a@c')]).toEqual([[inXml(text)], [inXml(text)]]);
     })
   );

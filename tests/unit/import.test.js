@@ -3,7 +3,7 @@ const os = require('node:os');
 const path = require('node:path');
 const { gzipSync } = require('node:zlib');
 
-const { parseDate } = require('../../server/src/ingest/dates');
+const { parseDate } = require('../../server/src/shared/video/dates');
 const { readFile } = require('../../server/src/ingest/files/file');
 const { toCandidate } = require('../../server/src/ingest/mend');
 

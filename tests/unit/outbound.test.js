@@ -3,7 +3,7 @@ const dns = require('node:dns');
 const { createClient } = require('../../server/src/outbound/client');
 const { fetchThumbnail } = require('../../server/src/outbound/images');
 const { describeLink } = require('../../server/src/ingest/links');
-const { isPublicAddress } = require('../../server/src/shared/video/warnings');
+const { isPublicAddress } = require('../../server/src/shared/rules/warnings');
 const { startMock } = require('../support/http');
 
 let allowed, forbidden, client, impatient;

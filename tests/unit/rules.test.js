@@ -5,8 +5,8 @@ const {
 } = require('../../server/src/shared/video/countries');
 const { parseDuration, toClock, toIsoDuration } = require('../../server/src/shared/video/duration');
 const { messageOf } = require('../../server/src/shared/video/messages');
-const { checkVideo } = require('../../server/src/shared/video/rules');
-const { warningsOf } = require('../../server/src/shared/video/warnings');
+const { checkVideo } = require('../../server/src/shared/rules/check');
+const { warningsOf } = require('../../server/src/shared/rules/warnings');
 const { EVERY_FIELD, video } = require('../support/videos');
 
 const BASES = { siteUrl: 'https://www.example.com', mediaUrl: 'https://cms.example.com/cms' };

@@ -9,7 +9,8 @@ import {
   type ReactNode,
 } from 'react';
 
-import { FIELDS, isField, PLUGIN_ID } from '../../../server/src/shared/video/fields';
+import { FIELDS, isField } from '../../../server/src/shared/fields';
+import { PLUGIN_ID } from '../../../server/src/shared/ids';
 import type { Problem } from '../../../server/src/shared/video/messages';
 import type { Field as VideoField } from '../../../server/src/shared/video/types';
 import { useText } from '../text';

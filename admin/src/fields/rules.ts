@@ -1,5 +1,5 @@
+import { checkVideo, type Verdict } from '../../../server/src/shared/rules/check';
 import type { Problem } from '../../../server/src/shared/video/messages';
-import { checkVideo, type Verdict } from '../../../server/src/shared/video/rules';
 import type { Bases } from '../../../server/src/shared/video/types';
 import { useRead } from '../requests';
 

@@ -3,8 +3,8 @@ import { useDocumentRBAC, useNotification, useTable } from '@strapi/strapi/admin
 import { useState, type ReactElement } from 'react';
 
 import type { RestrictionRequest, RestrictionResult } from '../../../server/src/shared/api';
-import { Fault } from '../../../server/src/shared/video/messages';
-import { readField } from '../../../server/src/shared/video/rules';
+import { readField } from '../../../server/src/shared/rules/check';
+import { Violation } from '../../../server/src/shared/video/messages';
 import { Note, Stack, Text } from '../components/Stack';
 import { toRule } from '../fields/audience/rule';
 import { RuleEditor } from '../fields/audience/RuleEditor';
@@ -58,7 +58,7 @@ export default function BulkRestriction({ field, documents, onClose }: Props): R
             disabled={isSending}
             onChange={setValue}
           />
-          {read instanceof Fault && (
+          {read instanceof Violation && (
             <Note textColor="danger600">{t.problem({ field, ...read })}</Note>
           )}
           {exceptsNothing && <Note textColor="danger600">{t('bulk.exceptsNothing')}</Note>}
@@ -83,7 +83,7 @@ export default function BulkRestriction({ field, documents, onClose }: Props): R
         </Button>
         <Button
           loading={isSending}
-          disabled={exceptsNothing || read instanceof Fault}
+          disabled={exceptsNothing || read instanceof Violation}
           onClick={apply}
         >
           {t('bulk.apply')}

@@ -3,8 +3,8 @@ import { Download } from '@strapi/icons';
 import { useState, type ReactElement } from 'react';
 
 import type { Overview } from '../../../server/src/shared/api';
+import { isField } from '../../../server/src/shared/fields';
 import type { ImportProblem } from '../../../server/src/shared/public-types';
-import { isField } from '../../../server/src/shared/video/fields';
 import { Note, Stack, Text } from '../components/Stack';
 import { useText } from '../text';
 import { TEMPLATE_URL } from './csv-template';

@@ -2,6 +2,7 @@ import { Button } from '@strapi/design-system';
 import { useState, type ReactElement } from 'react';
 
 import type { CheckFinding } from '../../../server/src/shared/api';
+import { linksOf } from '../../../server/src/shared/rules/check';
 import type { Video } from '../../../server/src/shared/video/types';
 import { Findings } from '../components/Findings';
 import { Note, Stack } from '../components/Stack';
@@ -12,8 +13,8 @@ export function CheckButton({ video }: { video: Partial<Video> }): ReactElement 
   const t = useText();
   const [send, isChecking] = useSend<CheckFinding[]>();
   const [last, setLast] = useState<{ of: string; findings?: CheckFinding[] }>();
-  const { loc, thumbnailLoc, contentLoc, playerLoc } = video;
-  const values = { loc, thumbnailLoc, contentLoc, playerLoc };
+  const fetched = linksOf(video).filter(({ role }) => role);
+  const values = Object.fromEntries(fetched.map(({ field }) => [field, video[field]]));
   const urls = JSON.stringify(values);
   // A result speaks only for the URLs that were checked.
   const findings = last?.of === urls && !isChecking ? last.findings : undefined;
@@ -25,7 +26,7 @@ export function CheckButton({ video }: { video: Partial<Video> }): ReactElement 
         variant="tertiary"
         fullWidth
         loading={isChecking}
-        disabled={!Object.values(values).some(Boolean)}
+        disabled={!fetched.length}
         onClick={async () =>
           setLast({ of: urls, findings: await send({ path: '/check', body: { values } }) })
         }

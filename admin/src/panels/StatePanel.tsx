@@ -4,9 +4,9 @@ import { memo, type ReactElement } from 'react';
 import { Link as RouterLink } from 'react-router-dom';
 
 import type { Preview, VideoRef } from '../../../server/src/shared/api';
-import { FIELD_NAMES } from '../../../server/src/shared/video/fields';
+import { FIELD_NAMES } from '../../../server/src/shared/fields';
+import { warningsOf } from '../../../server/src/shared/rules/warnings';
 import type { Bases, Unchecked } from '../../../server/src/shared/video/types';
-import { warningsOf } from '../../../server/src/shared/video/warnings';
 import { ReadError } from '../components/ReadError';
 import { Note, Stack } from '../components/Stack';
 import { explain, StateBadge } from '../components/State';

@@ -1,4 +1,4 @@
-import { normalForm } from '../../../server/src/shared/video/rules';
+import { normalForm } from '../../../server/src/shared/rules/check';
 import type { Bases, Field, Unchecked } from '../../../server/src/shared/video/types';
 import { isUnset } from '../../../server/src/shared/video/values';
 

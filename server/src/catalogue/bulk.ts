@@ -1,6 +1,6 @@
 import type { Core, Struct } from '@strapi/strapi';
 
-import { VIDEO_UID } from '../shared/video/fields';
+import { VIDEO_UID } from '../shared/ids';
 import { toTime } from '../shared/video/values';
 import { inBatches } from '../util/batches';
 import { combine } from '../util/combine';

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 
 import { sitemapUrl, sitemapVideo } from '../formats/sitemap';
-import { checkVideo, readField } from '../shared/video/rules';
+import { checkVideo, readField } from '../shared/rules/check';
 import type { Bases, Field, Unchecked } from '../shared/video/types';
 import { pathOf } from '../shared/video/urls';
 import { EARLIEST_DATE, toTime } from '../shared/video/values';

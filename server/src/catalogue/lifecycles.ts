@@ -1,6 +1,6 @@
 import { readsSnapshot } from '../db/transactions';
 import type { App } from '../settings';
-import { VIDEO_UID } from '../shared/video/fields';
+import { VIDEO_UID } from '../shared/ids';
 import { inBatches } from '../util/batches';
 import { combine } from '../util/combine';
 import type { Row } from './columns';

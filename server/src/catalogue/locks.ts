@@ -2,7 +2,7 @@ import type { Core } from '@strapi/strapi';
 import type { Knex } from 'knex';
 
 import { atomically, isMysql, isSqlite, readsSnapshot, run } from '../db/transactions';
-import { VIDEO_UID } from '../shared/video/fields';
+import { VIDEO_UID } from '../shared/ids';
 import type { Row } from './columns';
 import { tableOf } from './table';
 

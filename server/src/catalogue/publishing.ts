@@ -2,9 +2,9 @@ import { errors } from '@strapi/utils';
 
 import { atomically, deleteRows, readsSnapshot, run } from '../db/transactions';
 import type { App } from '../settings';
-import { VIDEO_UID } from '../shared/video/fields';
-import { checkVideo, dueDate } from '../shared/video/rules';
-import { toStorable } from '../shared/video/storable';
+import { VIDEO_UID } from '../shared/ids';
+import { checkVideo, dueDate } from '../shared/rules/check';
+import { toStorable } from '../shared/rules/storable';
 import type { Unchecked } from '../shared/video/types';
 import { isRecord } from '../shared/video/values';
 import { groupBy } from '../util/batches';

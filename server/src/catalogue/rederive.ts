@@ -1,6 +1,6 @@
 import { atomically, run } from '../db/transactions';
 import type { App } from '../settings';
-import { VIDEO_UID } from '../shared/video/fields';
+import { VIDEO_UID } from '../shared/ids';
 import { breathe } from '../util/batches';
 import { columnOf, type Derived, type Row } from './columns';
 import { derive, newStamp } from './derive';

@@ -1,6 +1,6 @@
 import { errors } from '@strapi/utils';
 
-import { FIELDS } from '../shared/video/fields';
+import { FIELDS } from '../shared/fields';
 import { messageOf, type Problem } from '../shared/video/messages';
 import { cleanText, shorten } from '../shared/video/text';
 import type { Unchecked } from '../shared/video/types';

@@ -1,8 +1,8 @@
 import type { App } from '../settings';
 import type { RestrictionRequest, RestrictionResult } from '../shared/api';
-import { VIDEO_UID } from '../shared/video/fields';
-import { Fault } from '../shared/video/messages';
-import { checkVideo, readField } from '../shared/video/rules';
+import { VIDEO_UID } from '../shared/ids';
+import { checkVideo, readField } from '../shared/rules/check';
+import { Violation } from '../shared/video/messages';
 import { isModified, updateRows } from './bulk';
 import { holding, lockRows } from './locks';
 import { refusal } from './refusal';
@@ -17,7 +17,7 @@ export function applyRestriction(
   const { strapi, settings } = app;
   const { field, videos, applyToLive } = change;
   const value = readField(field, change.value, settings.bases) ?? null;
-  if (value instanceof Fault) throw refusal('saved', {}, [{ field, ...value }]);
+  if (value instanceof Violation) throw refusal('saved', {}, [{ field, ...value }]);
   const data: object = { [field]: value, updatedBy };
 
   const documentIds = videos.map(({ documentId }) => documentId);

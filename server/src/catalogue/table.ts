@@ -1,7 +1,7 @@
 import type { Core } from '@strapi/strapi';
 import type { Knex } from 'knex';
 
-import { FIELD_NAMES } from '../shared/video/fields';
+import { FIELD_NAMES } from '../shared/fields';
 import { hashToText } from '../util/hash';
 import { columnOf, TABLE, type Row } from './columns';
 

@@ -4,10 +4,12 @@ import { LRUCache } from 'lru-cache';
 
 import { FetchError, type Client } from '../outbound/client';
 import type { CheckFinding, UncheckedReason } from '../shared/api';
+import type { LinkRole } from '../shared/fields/spec';
+import { linksOf } from '../shared/rules/check';
 import type { Video } from '../shared/video/types';
 import { hostOf, withoutFragment } from '../shared/video/urls';
 import { IMAGE_BYTES, inspectFile, inspectPage, inspectThumbnail } from './inspect';
-import type { Fault, Inspect } from './inspect';
+import type { Inspect, Symptom } from './inspect';
 import { politely } from './polite';
 import { createRobots } from './robots';
 
@@ -19,15 +21,15 @@ interface Target {
 }
 
 const TARGETS = {
-  loc: { crawler: 'Googlebot', maxBytes: 256 * 1024, inspect: inspectPage },
-  thumbnailLoc: { crawler: 'Googlebot-Image', maxBytes: IMAGE_BYTES, inspect: inspectThumbnail },
-  contentLoc: { crawler: 'Googlebot-Video', maxBytes: 1024, ranged: true, inspect: inspectFile },
-  playerLoc: { crawler: 'Googlebot', maxBytes: 1024, inspect: () => [] },
-} satisfies Record<string, Target>;
+  page: { crawler: 'Googlebot', maxBytes: 256 * 1024, inspect: inspectPage },
+  image: { crawler: 'Googlebot-Image', maxBytes: IMAGE_BYTES, inspect: inspectThumbnail },
+  file: { crawler: 'Googlebot-Video', maxBytes: 1024, ranged: true, inspect: inspectFile },
+  player: { crawler: 'Googlebot', maxBytes: 1024, inspect: () => [] },
+} satisfies Record<LinkRole, Target>;
 
 const LOGIN_PAGE = /(?:^|[/._-])(?:log-?[io]n|sign[-_]?in|sso|o?auth2?)(?:$|[/._?-])/i;
 
-const unchecked = (reason: UncheckedReason, status = 0): Fault[] => [
+const unchecked = (reason: UncheckedReason, status = 0): Symptom[] => [
   { code: 'unchecked', reason, values: { status } },
 ];
 
@@ -42,17 +44,17 @@ export function createChecker(
   setMaxListeners(0, signal);
   const fetchStart = politely(client, signal);
   const robotsOf = createRobots(fetchStart);
-  const recent = new LRUCache<string, Promise<Fault[]>>({ max: 2000 });
+  const recent = new LRUCache<string, Promise<Symptom[]>>({ max: 2000 });
 
-  async function robotsFaults(url: string, { crawler }: Target): Promise<Fault[]> {
+  async function robotsSymptoms(url: string, { crawler }: Target): Promise<Symptom[]> {
     const robots = await robotsOf(url);
     if (!robots) return unchecked('robots');
     return robots.allows(url, crawler) ? [] : [{ code: 'robots', values: { host: hostOf(url) } }];
   }
 
-  async function fetchFaults(url: string, target: Target): Promise<Fault[]> {
+  async function fetchSymptoms(url: string, target: Target): Promise<Symptom[]> {
     if (url.startsWith('ftp:')) return unchecked('ftp');
-    const barred = await robotsFaults(url, target);
+    const barred = await robotsSymptoms(url, target);
     if (barred[0]?.code === 'robots') return barred;
     const reply = await fetchStart(url, target.maxBytes, target.ranged);
     if (!reply) return unchecked('rateLimited');
@@ -63,15 +65,15 @@ export function createChecker(
     if ([401, 402, 403, 407].includes(status) || movedToLogin) return [{ code: 'login' }];
     if (status === 404 || status === 410) return [{ code: 'missing', values: { status } }];
     if (status >= 300) return unchecked('status', status);
-    const faults = target.inspect(url, reply);
+    const symptoms = target.inspect(url, reply);
     return [
-      ...faults,
-      ...(moved && !barred.length ? await robotsFaults(reply.url, target) : barred),
+      ...symptoms,
+      ...(moved && !barred.length ? await robotsSymptoms(reply.url, target) : barred),
     ];
   }
 
   /** A sitemap speaks for another host's pages only when that host's robots.txt names it. */
-  async function sitemapFaults(page: string): Promise<Fault[]> {
+  async function sitemapSymptoms(page: string): Promise<Symptom[]> {
     if (hostOf(page) === hostOf(sitemapUrls[0])) return [];
     const robots = await robotsOf(page).catch(() => undefined);
     const paths = sitemapUrls.map((url) => new URL(page).origin + url.slice(url.lastIndexOf('/')));
@@ -83,21 +85,20 @@ export function createChecker(
       : [{ code: 'sitemapNotNamed', values: { host: hostOf(page), sitemap: sitemapUrls[0] } }];
   }
 
-  async function faultsOf(field: keyof typeof TARGETS, url: string): Promise<Fault[]> {
-    const faults = await fetchFaults(withoutFragment(url), TARGETS[field]).catch((error) => {
+  async function symptomsOf(role: LinkRole, url: string): Promise<Symptom[]> {
+    const symptoms = await fetchSymptoms(withoutFragment(url), TARGETS[role]).catch((error) => {
       if (error instanceof FetchError) return unchecked(error.failure);
       throw error;
     });
-    return field === 'loc' ? [...faults, ...(await sitemapFaults(url))] : faults;
+    return role === 'page' ? [...symptoms, ...(await sitemapSymptoms(url))] : symptoms;
   }
 
   return async (video) => {
-    const findings = (Object.keys(TARGETS) as (keyof typeof TARGETS)[]).map(async (field) => {
-      const url = video[field];
-      if (!url) return [];
-      const faults = recent.get(field + url) ?? faultsOf(field, url);
-      recent.set(field + url, faults);
-      return (await faults).map((fault) => ({ field, url, ...fault }));
+    const findings = linksOf(video).map(async ({ field, url, role }) => {
+      if (!role) return [];
+      const symptoms = recent.get(role + url) ?? symptomsOf(role, url);
+      recent.set(role + url, symptoms);
+      return (await symptoms).map((symptom) => ({ field, url, ...symptom }));
     });
     return (await Promise.all(findings)).flat();
   };

@@ -6,7 +6,7 @@ import type { Progress } from '../jobs/jobs';
 import { countListed } from '../reports/overview';
 import type { Runtime } from '../runtime';
 import type { CheckCounts, CheckFinding } from '../shared/api';
-import { checkVideo } from '../shared/video/rules';
+import { checkVideo } from '../shared/rules/check';
 import type { Unchecked } from '../shared/video/types';
 import { inBatches } from '../util/batches';
 import { createChecker } from './checker';

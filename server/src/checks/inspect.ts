@@ -3,14 +3,14 @@ import { Parser } from 'htmlparser2';
 import type { Reply } from '../outbound/client';
 import { readImage } from '../outbound/images';
 import type { CheckFinding } from '../shared/api';
+import { readField } from '../shared/rules/check';
 import { LIMITS } from '../shared/video/limits';
-import { readField } from '../shared/video/rules';
 import { parseUrl } from '../shared/video/urls';
 
 /* What the start of a fetched page, file or thumbnail shows. */
 
-export type Fault = Omit<CheckFinding, 'field' | 'url'>;
-export type Inspect = (url: string, reply: Reply & { body: Buffer }) => Fault[];
+export type Symptom = Omit<CheckFinding, 'field' | 'url'>;
+export type Inspect = (url: string, reply: Reply & { body: Buffer }) => Symptom[];
 
 export const IMAGE_BYTES = 256 * 1024;
 
@@ -39,18 +39,19 @@ function readHead(html: string): { noindex: boolean; canonical?: string; base?: 
 }
 
 export const inspectPage: Inspect = (url, reply) => {
-  const faults: Fault[] = [];
+  const symptoms: Symptom[] = [];
   const isElsewhere = (other: string): boolean => readField('loc', other, {}) !== url;
   const { noindex, canonical, base = '' } = readHead(reply.body.toString());
   const named = canonical ?? /<([^>]*)>\s*;\s*rel="?canonical/i.exec(reply.header('link'))?.[1];
   const preferred = named && parseUrl(named, parseUrl(base, reply.url)?.href)?.href;
 
-  if (isElsewhere(reply.url)) faults.push({ code: 'redirects', values: { target: reply.url } });
+  if (isElsewhere(reply.url)) symptoms.push({ code: 'redirects', values: { target: reply.url } });
   else if (preferred && isElsewhere(preferred)) {
-    faults.push({ code: 'canonical', values: { target: preferred } });
+    symptoms.push({ code: 'canonical', values: { target: preferred } });
   }
-  if (noindex || headerSaysNoindex(reply.header('x-robots-tag'))) faults.push({ code: 'noindex' });
-  return faults;
+  if (noindex || headerSaysNoindex(reply.header('x-robots-tag')))
+    symptoms.push({ code: 'noindex' });
+  return symptoms;
 };
 
 export const inspectFile: Inspect = (_, reply) =>

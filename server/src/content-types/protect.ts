@@ -1,7 +1,7 @@
 import type { Core } from '@strapi/strapi';
 
 import { INDEXES, TABLE } from '../catalogue/columns';
-import { VIDEO_UID } from '../shared/video/fields';
+import { VIDEO_UID } from '../shared/ids';
 import { pluginOptions, videoSchema } from './schema';
 
 /**

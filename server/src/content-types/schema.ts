@@ -1,5 +1,6 @@
 import { BOOKKEEPING_TYPES, INDEXES, TABLE } from '../catalogue/columns';
-import { FIELD_NAMES, FIELDS, PLUGIN_ID } from '../shared/video/fields';
+import { FIELD_NAMES, FIELDS, FORM_ROWS } from '../shared/fields';
+import { PLUGIN_ID } from '../shared/ids';
 import type { Field } from '../shared/video/types';
 
 // The second key tells the admin panel that this is the Video type, or one of its fields.
@@ -20,27 +21,6 @@ const hidden = (type: string): object => ({
   configurable: false,
   pluginOptions,
 });
-
-const ROWS: Field[][] = [
-  ['title'],
-  ['description'],
-  ['loc'],
-  ['contentLoc'],
-  ['playerLoc'],
-  ['thumbnailLoc'],
-  ['duration', 'category'],
-  ['publicationDate', 'expirationDate'],
-  ['tags'],
-  ['restriction'],
-  ['platform'],
-  ['familyFriendly', 'requiresSubscription', 'live'],
-  ['uploader', 'uploaderInfo'],
-  ['rating', 'viewCount'],
-  ['prices'],
-  ['mimeType', 'fileSize'],
-  ['width', 'height'],
-  ['thumbnailWidth', 'thumbnailHeight'],
-];
 
 interface VideoSchema extends Record<string, unknown> {
   options: object;
@@ -83,7 +63,7 @@ export const videoSchema = (): VideoSchema => ({
     ),
     layouts: {
       list: ['title', 'loc'],
-      edit: ROWS.map((row) => row.map((name) => ({ name, size: 12 / row.length }))),
+      edit: FORM_ROWS.map((row) => row.map((name) => ({ name, size: 12 / row.length }))),
     },
   },
 });

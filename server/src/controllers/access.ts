@@ -4,7 +4,7 @@ import type { Context } from 'koa';
 
 import { defaultLocale, guidOf } from '../catalogue/table';
 import type { VideoRef } from '../shared/api';
-import { VIDEO_UID } from '../shared/video/fields';
+import { VIDEO_UID } from '../shared/ids';
 
 type Right = 'read' | 'create' | 'update' | 'publish';
 

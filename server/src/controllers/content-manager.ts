@@ -2,7 +2,7 @@ import type { Context, Next } from 'koa';
 
 import { holding } from '../catalogue/locks';
 import type { App } from '../settings';
-import { VIDEO_UID } from '../shared/video/fields';
+import { VIDEO_UID } from '../shared/ids';
 import { isRecord } from '../shared/video/values';
 
 type Controller = Record<string, (ctx: Context, next: Next) => Promise<unknown>>;

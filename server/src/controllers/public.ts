@@ -12,7 +12,7 @@ import { fromCursor } from '../feeds/mrss';
 import { parseRange } from '../feeds/ranges';
 import { runtimeOf } from '../runtime';
 import type { App } from '../settings';
-import { PLUGIN_ID } from '../shared/video/fields';
+import { PLUGIN_ID } from '../shared/ids';
 import { parseUrl } from '../shared/video/urls';
 import { describeError } from '../util/background';
 

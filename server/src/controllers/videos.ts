@@ -22,7 +22,7 @@ import type {
   Thumbnail,
   VideoRef,
 } from '../shared/api';
-import { VIDEO_UID } from '../shared/video/fields';
+import { VIDEO_UID } from '../shared/ids';
 import type { Bases } from '../shared/video/types';
 import { accessTo, demand } from './access';
 import { readGroup, readRef, readRefs, readRestriction, readUrl, readValues } from './input';

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 
 import type { App } from '../settings';
-import { PLUGIN_ID } from '../shared/video/fields';
+import { PLUGIN_ID } from '../shared/ids';
 import type { Background } from '../util/background';
 import type { Body, Resource } from './body';
 import { createStore } from './store';

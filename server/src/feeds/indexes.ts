@@ -2,7 +2,7 @@ import type { Core } from '@strapi/strapi';
 
 import { FEED_INDEXES, TABLE } from '../catalogue/columns';
 import { isMysql } from '../db/transactions';
-import { PLUGIN_ID } from '../shared/video/fields';
+import { PLUGIN_ID } from '../shared/ids';
 import { describeError } from '../util/background';
 import { hashToText } from '../util/hash';
 import type { Feed } from './feed';

@@ -2,7 +2,7 @@ import type { Row } from '../catalogue/columns';
 import { PAGE_HASH_BITS, pageHashOf } from '../catalogue/derive';
 import { toScriptJson, videoObject } from '../formats/json-ld';
 import type { App } from '../settings';
-import { readField } from '../shared/video/rules';
+import { readField } from '../shared/rules/check';
 import { pathOf } from '../shared/video/urls';
 import { toTime } from '../shared/video/values';
 import { resourceOf, type Resource } from './body';

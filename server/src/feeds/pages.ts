@@ -2,8 +2,8 @@ import type { Core } from '@strapi/strapi';
 
 import type { LeftOut, Row } from '../catalogue/columns';
 import { facetsOfVideo } from '../catalogue/facets';
+import { checkVideo, mediaOf } from '../shared/rules/check';
 import { LIMITS } from '../shared/video/limits';
-import { checkVideo, mediaOf } from '../shared/video/rules';
 import type { Bases, Video } from '../shared/video/types';
 import { toTime } from '../shared/video/values';
 import { breathe, groupBy, inBatches } from '../util/batches';

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { LRUCache } from 'lru-cache';
 
 import type { App } from '../settings';
-import { PLUGIN_ID } from '../shared/video/fields';
+import { PLUGIN_ID } from '../shared/ids';
 import { describeError, type Background } from '../util/background';
 import type { Body } from './body';
 

@@ -1,6 +1,8 @@
 import { create, fragment } from 'xmlbuilder2';
 
+import type { Attributes, Writer, Xml } from '../shared/fields/spec';
 import { dropForbidden } from '../shared/video/text';
+import type { Field, Video } from '../shared/video/types';
 
 /*
  * xmlbuilder2 writes each shape of element once, with slots that are refilled for every video.
@@ -9,10 +11,7 @@ import { dropForbidden } from '../shared/video/text';
 
 export const GENERATOR = 'strapi-plugin-video-sitemap';
 
-type Value = string | number | undefined;
-type Attributes = Record<string, Value>;
-
-// Latin-1, so that the markup around it takes one byte a character.
+// A Latin-1 character: any other would make V8 store all the markup at two bytes a character.
 const SLOT = '§';
 const ESCAPES: Record<string, string> = {
   '&': '&amp;',
@@ -31,7 +30,7 @@ const escapeWith = (special: RegExp, text: string): string =>
   NEEDS_CARE.test(text) ? dropForbidden(text).replace(special, (found) => ESCAPES[found]) : text;
 
 /** Escapes text for XML content or, the rules being the same, for HTML. */
-export const escapeText = (text: string): string => escapeWith(/[&<>\r]/g, text);
+const escapeText = (text: string): string => escapeWith(/[&<>\r]/g, text);
 
 // xsd:decimal has no exponent.
 const decimal = (number: number): string =>
@@ -46,31 +45,45 @@ function compile(name: string, attributes: string[], hasContent: boolean): strin
   return (hasContent ? node.txt(SLOT) : node).toString().split(SLOT);
 }
 
-/** An element around markup that this module wrote. Attributes with no value are left off. */
-export function element(name: string): (markup: string, attributes?: Attributes) => string {
-  const [open, close] = compile(name, [], true);
-  const shapes = new Map<string, string[]>();
-  return (markup, attributes) => {
-    if (!attributes) return open + markup + close;
-    const names = Object.keys(attributes).filter((key) => attributes[key] !== undefined);
-    const shape = `${markup ? '+' : ''}${names.join()}`;
-    let parts = shapes.get(shape);
-    if (!parts) shapes.set(shape, (parts = compile(name, names, markup !== '')));
-    let written = parts[0];
-    for (let at = 0; at < names.length; at++) {
-      written += attributeValue(attributes[names[at]] ?? '') + parts[at + 1];
-    }
-    return markup ? written + markup + parts[names.length + 1] : written;
-  };
+/** The parts between the slots of an element, by its name and then by which slots it has. */
+const shapes = new Map<string, Map<string, string[]>>();
+
+function partsOf(name: string, attributes: string[], hasContent: boolean): string[] {
+  let known = shapes.get(name);
+  if (!known) shapes.set(name, (known = new Map()));
+  const shape = (hasContent ? '+' : '') + (attributes.length ? attributes.join() : '');
+  let parts = known.get(shape);
+  if (!parts) known.set(shape, (parts = compile(name, attributes, hasContent)));
+  return parts;
 }
 
-/** An element around a value; an unset value writes nothing. */
-export function textElement(name: string): (value: Value, attributes?: Attributes) => string {
-  const write = element(name);
-  return (value, attributes) =>
-    value === undefined
-      ? ''
-      : write(typeof value === 'number' ? decimal(value) : escapeText(value), attributes);
+/** Attributes with no value are left off. */
+function element(name: string, markup: string, attributes?: Attributes): string {
+  const names = attributes
+    ? Object.keys(attributes).filter((key) => attributes[key] !== undefined)
+    : [];
+  const parts = partsOf(name, names, markup !== '');
+  let written = parts[0];
+  for (let at = 0; at < names.length; at++) {
+    written += attributeValue(attributes?.[names[at]] ?? '') + parts[at + 1];
+  }
+  return markup ? written + markup + parts[names.length + 1] : written;
+}
+
+export const xml: Xml = {
+  element,
+  escape: escapeText,
+  text: (name, value, attributes) =>
+    element(name, typeof value === 'number' ? decimal(value) : escapeText(value), attributes),
+};
+
+/** What these writers make of the values that a video has. */
+export function writeFields(writers: [Field, Writer<unknown>][], video: Video): string {
+  let markup = '';
+  for (const [field, write] of writers) {
+    if (video[field] !== undefined) markup += write(video[field], xml, video);
+  }
+  return markup;
 }
 
 /** What stands before and after the content of a document. The comment marks it as ours. */
@@ -86,9 +99,6 @@ export function documentFrame(
     .split(SLOT);
   return { head: `${head}\n`, tail: `${tail}\n` };
 }
-
-export const w3cDate = (time: number | undefined): string | undefined =>
-  time === undefined ? undefined : new Date(time).toISOString().replace('.000Z', 'Z');
 
 export const NAMESPACES = {
   sitemap: 'http://www.sitemaps.org/schemas/sitemap/0.9',

@@ -8,7 +8,7 @@ import { toDocumentId, versionsOf, videoTable, type Versions } from '../catalogu
 import { run } from '../db/transactions';
 import { exclusively } from '../jobs/state';
 import type { App } from '../settings';
-import { VIDEO_UID } from '../shared/video/fields';
+import { VIDEO_UID } from '../shared/ids';
 import { groupBy } from '../util/batches';
 import { combine } from '../util/combine';
 import { decide, leftAlone, type Decision } from './decide';

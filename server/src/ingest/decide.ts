@@ -1,10 +1,10 @@
 import { isModified } from '../catalogue/bulk';
 import type { ImportMemory } from '../catalogue/columns';
 import type { Versions } from '../catalogue/table';
+import { FIELD_NAMES } from '../shared/fields';
 import type { ImportProblem } from '../shared/public-types';
-import { FIELD_NAMES } from '../shared/video/fields';
+import { checkVideo, dueDate } from '../shared/rules/check';
 import { messageOf } from '../shared/video/messages';
-import { checkVideo, dueDate } from '../shared/video/rules';
 import type { Bases, Field, Unchecked } from '../shared/video/types';
 import { toTime } from '../shared/video/values';
 import { combine } from '../util/combine';

@@ -1,17 +1,17 @@
 import { FetchError, type Client } from '../outbound/client';
 import type { Settings } from '../settings';
 import type { LinkDetails } from '../shared/api';
-import { FIELD_NAMES } from '../shared/video/fields';
+import { FIELD_NAMES } from '../shared/fields';
+import { readField } from '../shared/rules/check';
+import { parseDate } from '../shared/video/dates';
 import { extensionOf, mimeTypeOf } from '../shared/video/file-types';
 import { LIMITS } from '../shared/video/limits';
-import { Fault } from '../shared/video/messages';
+import { Violation } from '../shared/video/messages';
 import { recognise, type Recognised } from '../shared/video/providers';
-import { readField } from '../shared/video/rules';
 import { shorten } from '../shared/video/text';
 import type { Unchecked } from '../shared/video/types';
 import { fromJson, isRecord } from '../shared/video/values';
 import { toPlainText } from '../util/plain-text';
-import { parseDate } from './dates';
 
 const text = (value: unknown, limit: number): string | undefined =>
   typeof value === 'string' ? shorten(toPlainText(value).trim(), limit) : undefined;
@@ -34,7 +34,7 @@ const keepValid = (fields: Unchecked): Unchecked =>
   Object.fromEntries(
     FIELD_NAMES.flatMap((field) => {
       const value = readField(field, fields[field], {});
-      return value === undefined || value instanceof Fault ? [] : [[field, fields[field]]];
+      return value === undefined || value instanceof Violation ? [] : [[field, fields[field]]];
     })
   );
 

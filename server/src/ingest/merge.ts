@@ -1,16 +1,11 @@
 import type { ImportMemory, Row } from '../catalogue/columns';
+import { FIELD_NAMES, FIELDS } from '../shared/fields';
 import type { ImportProblem } from '../shared/public-types';
-import { FIELD_NAMES } from '../shared/video/fields';
-import { checkVideo, normalForm } from '../shared/video/rules';
+import { checkVideo, normalForm } from '../shared/rules/check';
 import type { Bases, Field, Unchecked } from '../shared/video/types';
 import { isUnset } from '../shared/video/values';
 import { hashToText } from '../util/hash';
 import type { Candidate } from './types';
-
-const FALLBACK_NOTES: Partial<Record<Field, string>> = {
-  description: 'There is no description, so the title stands in.',
-  thumbnailLoc: "There is no thumbnail, so the provider's own stands in.",
-};
 
 const hashOf = (field: Field, value: unknown, bases: Bases): string =>
   hashToText(normalForm(field, value, bases), 8);
@@ -46,8 +41,8 @@ export function merge(
   const stored = current && asListed(current, bases);
 
   for (const field of FIELD_NAMES) {
-    const fallback = isUnset(stored?.[field]) ? candidate.fallbacks[field] : undefined;
-    const value = candidate.values[field] ?? fallback;
+    const standIn = isUnset(stored?.[field]) ? candidate.standIns[field] : undefined;
+    const value = candidate.values[field] ?? standIn;
     if (value === undefined) continue;
     const [wanted, present] = [
       hashOf(field, value, bases),
@@ -66,7 +61,7 @@ export function merge(
     hashes[field] = wanted;
     if (wanted === present) continue;
     values[field] = value;
-    if (value === fallback) note(field, FALLBACK_NOTES[field]);
+    if (value === standIn) note(field, FIELDS[field].standIn?.note);
   }
 
   const stillUnread = before.unreadable.filter(

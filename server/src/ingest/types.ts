@@ -1,14 +1,13 @@
 import { errors } from '@strapi/utils';
 
+import type { Spelled } from '../shared/fields/spec';
 import type { ImportProblem } from '../shared/public-types';
 import type { Field, Unchecked } from '../shared/video/types';
 
 /** A video as a file spells it. An absent field is one that the file lacks. */
 export interface RawVideo {
   where: string;
-  text: Partial<Record<Field, string>>;
-  /** When the file gives each tag by itself. */
-  tags?: string[];
+  text: Partial<Record<Field, Spelled>>;
   /** The top of the rating's scale. */
   bestRating?: number;
   /** In XML, a relative URL is relative to the page, else to this. In CSV it is the field's own path. */
@@ -31,16 +30,11 @@ export interface Candidate {
   where: string;
   values: Unchecked;
   /** Used only where the video has no value of its own. */
-  fallbacks: Unchecked;
+  standIns: Unchecked;
   problems: ImportProblem[];
   /** Something could not be read. It may have been an embargo, so the video is not published. */
   isHeld: boolean;
   unreadable: Field[];
-}
-
-/** Stands for a value that cannot be read without guessing. */
-export class Unreadable {
-  constructor(readonly why: string) {}
 }
 
 export const unreadableFile = (why: string): Error =>

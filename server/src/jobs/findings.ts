@@ -3,7 +3,7 @@ import type { Knex } from 'knex';
 
 import { deleteRows } from '../db/transactions';
 import { PAGE_SIZE, toPage, type FindingsByKind, type Page } from '../shared/api';
-import { scrub } from '../shared/video/storable';
+import { scrub } from '../shared/rules/storable';
 import { inBatches } from '../util/batches';
 
 /* What imports, checks and sources have to report. All of it can be found again. */

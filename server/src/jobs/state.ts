@@ -2,7 +2,7 @@ import type { Core } from '@strapi/strapi';
 import type { Knex } from 'knex';
 
 import { atomically, run } from '../db/transactions';
-import { PLUGIN_ID } from '../shared/video/fields';
+import { PLUGIN_ID } from '../shared/ids';
 
 /* Small values that all instances share, in Strapi's core store. */
 

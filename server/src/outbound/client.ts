@@ -8,8 +8,8 @@ import { version } from '../../../package.json';
 import { GENERATOR } from '../formats/xml';
 import type { Settings } from '../settings';
 import type { FetchFailure } from '../shared/api';
+import { isPublicAddress, withoutBrackets } from '../shared/rules/warnings';
 import { parseUrl } from '../shared/video/urls';
-import { isPublicAddress, withoutBrackets } from '../shared/video/warnings';
 
 const USER_AGENT = `${GENERATOR}/${version}`;
 

@@ -3,8 +3,8 @@ import { aliased, guidOf, versionsOf, VIDEO_COLUMNS, videoTable } from '../catal
 import type { Versions } from '../catalogue/table';
 import type { App } from '../settings';
 import type { ListedVideo, Listing, VideoRef } from '../shared/api';
+import { checkVideo } from '../shared/rules/check';
 import type { Problem } from '../shared/video/messages';
-import { checkVideo } from '../shared/video/rules';
 import type { Bases, Unchecked } from '../shared/video/types';
 import { fromJson, isUnset } from '../shared/video/values';
 import { groupBy } from '../util/batches';

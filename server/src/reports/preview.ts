@@ -9,7 +9,7 @@ import { mrssItem } from '../formats/mrss';
 import { sitemapUrl, sitemapVideo } from '../formats/sitemap';
 import type { App } from '../settings';
 import type { Preview, VideoRef } from '../shared/api';
-import { checkVideo, mediaOf } from '../shared/video/rules';
+import { checkVideo, mediaOf } from '../shared/rules/check';
 import type { Unchecked, Video } from '../shared/video/types';
 import { findVersions, listingOf, unreadIn } from './listing';
 

@@ -6,7 +6,7 @@ import * as jobs from '../controllers/jobs';
 import * as videos from '../controllers/videos';
 import { runtimeOf } from '../runtime';
 import { actionId, ACTIONS, type Action, type JobKind } from '../shared/api';
-import { PLUGIN_ID } from '../shared/video/fields';
+import { PLUGIN_ID } from '../shared/ids';
 
 export async function registerActions(strapi: Core.Strapi): Promise<void> {
   const actions = Object.entries(ACTIONS).map(([uid, displayName]) => ({

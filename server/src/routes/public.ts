@@ -8,7 +8,7 @@ import {
 } from '../controllers/public';
 import { feedsOf, mrssPath, sitemapPath } from '../feeds/feed';
 import type { App } from '../settings';
-import { PLUGIN_ID } from '../shared/video/fields';
+import { PLUGIN_ID } from '../shared/ids';
 
 const open = (path: string, handler: Core.MiddlewareHandler): Core.RouteInput => ({
   method: 'GET',

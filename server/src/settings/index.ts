@@ -3,8 +3,8 @@ import path from 'node:path';
 import type { Core } from '@strapi/strapi';
 import { yup } from '@strapi/utils';
 
+import { PLUGIN_ID } from '../shared/ids';
 import type { FeedFilter, Source, VideoSitemapConfig } from '../shared/public-types';
-import { PLUGIN_ID } from '../shared/video/fields';
 import { PROVIDERS } from '../shared/video/providers';
 import type { Bases } from '../shared/video/types';
 import { parseUrl } from '../shared/video/urls';

@@ -1,7 +1,7 @@
 /* What the admin panel and the server say to each other. */
 import type { LeftOut } from '../catalogue/columns';
+import { PLUGIN_ID } from './ids';
 import type { ImportCounts, ImportProblem, SyncResult } from './public-types';
-import { PLUGIN_ID } from './video/fields';
 import type { MessageValues, Problem } from './video/messages';
 import type { Field, Unchecked } from './video/types';
 

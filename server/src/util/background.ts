@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 
 import type { Core } from '@strapi/strapi';
 
-import { PLUGIN_ID } from '../shared/video/fields';
+import { PLUGIN_ID } from '../shared/ids';
 
 export const describeError = (error: unknown): string =>
   error instanceof Error ? error.message : String(error);

@@ -1,50 +1,29 @@
 import { parse } from 'csv-parse/sync';
 
-import { FIELD_NAMES, FIELDS } from '../../shared/video/fields';
+import { FIELD_NAMES, FIELDS } from '../../shared/fields';
 import type { Field } from '../../shared/video/types';
 import { unreadableFile } from '../types';
 
 /** The last three stand for attributes, which a spreadsheet keeps in columns of their own. */
 export type Column = Field | 'restrictionRelationship' | 'platformRelationship' | 'currency';
 
-const simplify = (header: string): string =>
-  header
-    .toLowerCase()
-    .replace(/^\W*(?:video|media):/, '')
-    .replace(/[^\p{L}\d]/gu, '');
-
-const OTHER_NAMES: Record<string, Column> = {
-  link: 'loc',
-  page: 'loc',
-  url: 'loc',
-  thumbnail: 'thumbnailLoc',
-  content: 'contentLoc',
-  contenturl: 'contentLoc',
-  enclosure: 'contentLoc',
-  player: 'playerLoc',
-  embedurl: 'playerLoc',
-  pubdate: 'publicationDate',
-  credit: 'uploader',
-  tag: 'tags',
-  keywords: 'tags',
-  price: 'prices',
-  currency: 'currency',
-  pricecurrency: 'currency',
-  restrictionrelationship: 'restrictionRelationship',
-  platformrelationship: 'platformRelationship',
-};
+const simplify = (header: string): string => header.toLowerCase().replace(/[^\p{L}\d]/gu, '');
 
 // A sitemap's tag names, once simplified, are the field names.
 const COLUMNS = new Map<string, Column>([
-  ...Object.entries(OTHER_NAMES),
-  ...FIELD_NAMES.flatMap((field) =>
-    [field, FIELDS[field].label].map((name) => [simplify(name), field] as const)
-  ),
+  ['currency', 'currency'],
+  ['pricecurrency', 'currency'],
+  ['restrictionrelationship', 'restrictionRelationship'],
+  ['platformrelationship', 'platformRelationship'],
+  ...FIELD_NAMES.flatMap((field) => {
+    const { label, headers = [] } = FIELDS[field];
+    return [field, label, ...headers].map((name) => [simplify(name), field] as const);
+  }),
 ]);
 
 export const columnNamed = (header: string): Column | undefined =>
-  // This one is an audience, not the stars that "rating" means.
-  /^\W*media:rating\W*$/i.test(header) ? 'familyFriendly' : COLUMNS.get(simplify(header));
+  COLUMNS.get(simplify(header)) ??
+  COLUMNS.get(simplify(header.replace(/^\W*(?:video|media):/i, '')));
 
 const knownColumnsIn = (cells: string[]): number =>
   new Set(cells.flatMap((cell) => columnNamed(cell) ?? [])).size;

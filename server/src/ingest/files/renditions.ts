@@ -1,7 +1,6 @@
-import { UNKNOWN_FILE_TYPE } from '../../formats/mrss';
-import { extensionOf, mimeTypeOf } from '../../shared/video/file-types';
+import type { Element } from '../../shared/video/elements';
+import { extensionOf, mimeTypeOf, UNKNOWN_FILE_TYPE } from '../../shared/video/file-types';
 import { recognise } from '../../shared/video/providers';
-import type { Element } from './xml-elements';
 
 const NOT_VIDEO =
   /^(?:jpe?g|png|gif|webp|svg|avif|bmp|mp3|m4a|aac|wav|flac|oga|opus|pdf|torrent|vtt|srt|zip)$/;
@@ -20,15 +19,6 @@ export function mayBeVideo(element: Element): boolean {
   const { medium, type = UNKNOWN_FILE_TYPE } = element.attributes;
   return !medium && type === UNKNOWN_FILE_TYPE && !NOT_VIDEO.test(extensionOf(urlOf(element)));
 }
-
-export const best = (
-  elements: Element[],
-  score: (element: Element) => number
-): Element | undefined =>
-  elements.reduce<Element | undefined>(
-    (top, next) => (top && score(top) >= score(next) ? top : next),
-    undefined
-  );
 
 /** Of several renditions: the default, then a whole one, then a known kind of file, then the largest. */
 export const merit = ({

@@ -1,20 +1,13 @@
 import sax from 'sax';
 
 import { GENERATOR } from '../../formats/xml';
+import type { Element } from '../../shared/video/elements';
 import { unreadableFile } from '../types';
 
 const DEEPEST = 64;
 const SLICE = 2048;
 // Room for a page of 1,000 videos with every field at its longest.
 const LARGEST_ENTRY = { elements: 200_000, characters: 60_000_000 };
-
-/** Named by its namespace's usual prefix, whatever prefix the file uses. */
-export interface Element {
-  name: string;
-  line: number;
-  attributes: Record<string, string | undefined>;
-  content: (Element | string)[];
-}
 
 const PREFIXES: [RegExp, string][] = [
   [/^$|\/schemas\/sitemap\/[\d.]+\/?$|backend\.userland\.com\/rss2/, ''],
@@ -29,22 +22,6 @@ const PREFIXES: [RegExp, string][] = [
 // sax gives an undeclared prefix as its own URI, so it is taken at its word.
 const prefixOf = (uri: string): string =>
   PREFIXES.find(([pattern]) => pattern.test(uri))?.[1] ?? `${uri}:`;
-
-export const childrenOf = (parent: Element | undefined, name: string): Element[] =>
-  (parent?.content ?? []).filter(
-    (child): child is Element => typeof child !== 'string' && child.name === name
-  );
-
-export const childOf = (parent: Element | undefined, name: string): Element | undefined =>
-  parent?.content.find(
-    (child): child is Element => typeof child !== 'string' && child.name === name
-  );
-
-const allText = (node: Element | string): string =>
-  typeof node === 'string' ? node : node.content.map(allText).join('');
-
-export const textOf = (element: Element | undefined): string | undefined =>
-  (element && allText(element).trim()) || undefined;
 
 export interface Entry {
   root: Element;

@@ -1,9 +1,10 @@
+import { childOf, textOf, type Element } from '../../shared/video/elements';
 import { parseUrl } from '../../shared/video/urls';
 import { combine } from '../../util/combine';
 import { unreadableFile, type Found, type RawVideo } from '../types';
 import { videoOfItem } from './feed-item';
 import { videosOfUrl } from './sitemap';
-import { childOf, entriesIn, textOf, type Element } from './xml-elements';
+import { entriesIn } from './xml-elements';
 
 const ROOTS = ['urlset', 'sitemapindex', 'rss', 'atom:feed'];
 // A channel's title or thumbnail is not its videos'; its rules are.

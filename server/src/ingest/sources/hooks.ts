@@ -1,7 +1,7 @@
 import { holding } from '../../catalogue/locks';
 import { isWrite, type WriteParams } from '../../catalogue/publishing';
 import type { App } from '../../settings';
-import { PLUGIN_ID, VIDEO_UID } from '../../shared/video/fields';
+import { PLUGIN_ID, VIDEO_UID } from '../../shared/ids';
 import { describeError } from '../../util/background';
 import { findPublished, reconcile } from './reconcile';
 

@@ -1,11 +1,11 @@
 import { toDocumentId } from '../../catalogue/table';
 import type { App } from '../../settings';
 import type { SourceProblem } from '../../shared/api';
+import { FIELD_NAMES, isField } from '../../shared/fields';
 import type { Source } from '../../shared/public-types';
-import { FIELD_NAMES, isField } from '../../shared/video/fields';
+import { checkVideo, mediaOf } from '../../shared/rules/check';
+import { toStorable } from '../../shared/rules/storable';
 import type { Problem } from '../../shared/video/messages';
-import { checkVideo, mediaOf } from '../../shared/video/rules';
-import { toStorable } from '../../shared/video/storable';
 import { shorten } from '../../shared/video/text';
 import type { Unchecked, Video } from '../../shared/video/types';
 import { isRecord } from '../../shared/video/values';

@@ -46,3 +46,5 @@ export const isReadByGoogle = (extension: string): boolean => READ_BY_GOOGLE.has
 
 export const mimeTypeOf = (extension: string): string | undefined =>
   READ_BY_GOOGLE.get(extension) ?? OTHER_VIDEO.get(extension);
+
+export const UNKNOWN_FILE_TYPE = 'application/octet-stream';

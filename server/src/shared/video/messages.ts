@@ -62,10 +62,15 @@ export interface Problem {
 export const messageOf = ({ code, values = {} }: Problem): string =>
   MESSAGES[code].replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]));
 
-/** What a reader returns in place of a value that breaks a rule. */
-export class Fault {
+/** What a rule returns in place of a value that breaks a rule. */
+export class Violation {
   constructor(
     readonly code: MessageCode,
     readonly values?: MessageValues
   ) {}
+}
+
+/** What a parser returns in place of text that cannot be read without guessing. */
+export class Unreadable {
+  constructor(readonly why: string) {}
 }

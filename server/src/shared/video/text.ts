@@ -33,3 +33,5 @@ export const splitList = (text: string, separator: string | RegExp): string[] =>
     .split(separator)
     .map((item) => item.trim())
     .filter(Boolean);
+
+export const quoted = (text: string): string => `“${shorten(text, 60)}”`;

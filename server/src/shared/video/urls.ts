@@ -1,16 +1,6 @@
 import { LIMITS } from './limits';
-import { Fault } from './messages';
+import { Violation } from './messages';
 import type { Bases } from './types';
-
-export const URL_FIELDS = {
-  loc: 'siteUrl',
-  playerLoc: 'siteUrl',
-  uploaderInfo: 'siteUrl',
-  thumbnailLoc: 'mediaUrl',
-  contentLoc: 'mediaUrl',
-} as const satisfies Record<string, keyof Bases>;
-
-export type UrlField = keyof typeof URL_FIELDS;
 
 const PATH = /^\/(?![/\\])/;
 const WITH_HOST = /^([a-z][a-z\d+.-]*):\/\/[^/\\]/i;
@@ -31,29 +21,24 @@ export function parseUrl(text: string, base?: string): URL | undefined {
 const encodeUnsafe = (text: string): string => text.replace(UNSAFE, encodeURIComponent);
 
 /** The absolute, once-encoded form of a URL or path. */
-export function resolveUrl(text: string, field: UrlField, bases: Bases): string | Fault {
-  const setting = URL_FIELDS[field];
-  if (isPath(text) && !bases[setting]) return new Fault('urlNeedsBase', { setting });
+export function resolveUrl(text: string, setting: keyof Bases, bases: Bases): string | Violation {
+  if (isPath(text) && !bases[setting]) return new Violation('urlNeedsBase', { setting });
   const absolute = isPath(text) ? bases[setting] + text : text;
   const scheme = WITH_HOST.exec(absolute)?.[1].toLowerCase();
-  if (!scheme) return new Fault('notUrl');
+  if (!scheme) return new Violation('notUrl');
   if (scheme !== 'https' && scheme !== 'http' && (scheme !== 'ftp' || setting !== 'mediaUrl')) {
-    return new Fault('urlScheme', { scheme: `${scheme}://` });
+    return new Violation('urlScheme', { scheme: `${scheme}://` });
   }
   const url = parseUrl(absolute);
-  if (!url || !HOST.test(url.hostname)) return new Fault('notUrl');
-  if (url.username || url.password) return new Fault('urlCredentials');
+  if (!url || !HOST.test(url.hostname)) return new Violation('notUrl');
+  if (url.username || url.password) return new Violation('urlCredentials');
 
-  const fragment =
-    field !== 'loc' && url.hash ? `#${url.hash.slice(1).replaceAll('#', '%23')}` : '';
+  const fragment = url.hash ? `#${url.hash.slice(1).replaceAll('#', '%23')}` : '';
   const page = withoutFragment(url.href);
   const pathStart = page.indexOf('/', scheme.length + 3);
   const resolved = page.slice(0, pathStart) + encodeUnsafe(page.slice(pathStart) + fragment);
-  if (resolved.length > LIMITS.url) {
-    return new Fault('urlTooLong', { length: resolved.length, limit: LIMITS.url });
-  }
-  return field === 'loc' && resolved.length < LIMITS.shortestPageUrl
-    ? new Fault('urlTooShort')
+  return resolved.length > LIMITS.url
+    ? new Violation('urlTooLong', { length: resolved.length, limit: LIMITS.url })
     : resolved;
 }
 

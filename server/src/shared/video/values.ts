@@ -1,9 +1,8 @@
-import { LIMITS } from './limits';
-import { Fault } from './messages';
+import { Violation } from './messages';
 import { cleanText, isLongerThan, lengthOf } from './text';
 
 /** Gives a field's clean value, undefined when it is unset, or the rule that it breaks. */
-export type Reader<T> = (value: unknown) => T | undefined | Fault;
+export type Reader<T> = (value: unknown) => T | undefined | Violation;
 
 export const isUnset = (value: unknown): value is null | undefined | '' =>
   value === undefined || value === null || value === '';
@@ -22,26 +21,23 @@ export const toNumber = (value: unknown): number =>
 export const readText =
   (limit = Infinity): Reader<string> =>
   (value) => {
-    if (typeof value !== 'string' && typeof value !== 'number') return new Fault('notText');
+    if (typeof value !== 'string' && typeof value !== 'number') return new Violation('notText');
     const text = cleanText(String(value));
     return isLongerThan(text, limit)
-      ? new Fault('tooLong', { length: lengthOf(text), limit })
+      ? new Violation('tooLong', { length: lengthOf(text), limit })
       : text || undefined;
   };
 
 export const readWhole =
-  (least: number, limit: number, fault = new Fault('notWhole', { least, limit })): Reader<number> =>
+  (
+    least: number,
+    limit: number,
+    violation = new Violation('notWhole', { least, limit })
+  ): Reader<number> =>
   (value) => {
     const number = toNumber(value);
-    return Number.isInteger(number) && number >= least && number <= limit ? number : fault;
+    return Number.isInteger(number) && number >= least && number <= limit ? number : violation;
   };
-
-export const readRating: Reader<number> = (value) => {
-  const rating = toNumber(value);
-  return rating >= 0 && rating <= LIMITS.rating
-    ? rating
-    : new Fault('notRating', { limit: LIMITS.rating });
-};
 
 const BOOLEANS = new Map([
   ['true', true],
@@ -51,7 +47,7 @@ const BOOLEANS = new Map([
 ]);
 
 export const readBoolean: Reader<boolean> = (value) =>
-  BOOLEANS.get(String(value)) ?? new Fault('notBoolean');
+  BOOLEANS.get(String(value)) ?? new Violation('notBoolean');
 
 export const EARLIEST_DATE = Date.UTC(1000, 0, 2);
 const LATEST_DATE = Date.UTC(9999, 11, 31, 23, 59, 59, 999);
@@ -68,7 +64,7 @@ export function toTime(value: unknown): number {
 
 export const readDate: Reader<number> = (value) => {
   const time = typeof value === 'boolean' ? NaN : toTime(value);
-  return time >= EARLIEST_DATE && time <= LATEST_DATE ? time : new Fault('notDate');
+  return time >= EARLIEST_DATE && time <= LATEST_DATE ? time : new Violation('notDate');
 };
 
 /** JSON columns come back as text from most drivers. */
@@ -80,3 +76,16 @@ export function fromJson(value: unknown): unknown {
     return value;
   }
 }
+
+export const isTexts = (value: unknown): value is string[] =>
+  Array.isArray(value) && value.every((item) => typeof item === 'string');
+
+export const oneOf = <T extends string>(choices: readonly T[], value: unknown): T | undefined =>
+  choices.find((choice) => typeof value === 'string' && choice === value.trim().toLowerCase());
+
+export const readJson =
+  <T>(read: Reader<T>): Reader<T> =>
+  (stored) => {
+    const value = fromJson(stored);
+    return value === null ? undefined : read(value);
+  };

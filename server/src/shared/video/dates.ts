@@ -1,6 +1,6 @@
 import { DateTime, Info } from 'luxon';
 
-import { Unreadable } from './types';
+import { Unreadable } from './messages';
 
 const MONTHS = Info.months('long', { locale: 'en' }).map((name) => name.toLowerCase());
 // RFC 822's own zone names. Others, such as IST, name several zones.
@@ -90,3 +90,5 @@ export function parseDate(typed: string): Date | Unreadable {
   );
   return parsed.isValid ? new Date(parsed.toMillis() - offset * 60_000) : NOT_A_DATE;
 }
+
+export const w3cDate = (time: number): string => new Date(time).toISOString().replace('.000Z', 'Z');

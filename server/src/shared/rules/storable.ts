@@ -1,9 +1,10 @@
-import { FIELD_NAMES, FIELDS, INPUTS, type Input } from './fields';
-import { LIMITS } from './limits';
-import { Fault, type Problem } from './messages';
-import { readField } from './rules';
-import type { Field, Unchecked } from './types';
-import { fromJson, isRecord, isUnset, toNumber, toTime } from './values';
+import { FIELD_NAMES, FIELDS } from '../fields';
+import { INPUTS, type Input } from '../fields/inputs';
+import { LIMITS } from '../video/limits';
+import { Violation, type Problem } from '../video/messages';
+import type { Field, Unchecked } from '../video/types';
+import { fromJson, isRecord, isUnset, toNumber, toTime } from '../video/values';
+import { readField } from './check';
 
 // PostgreSQL refuses NUL in text, and half a surrogate pair in JSON.
 const UNSTORABLE = /[\0\ud800-\udfff]/gu;
@@ -40,7 +41,7 @@ function fitsColumn(field: Field, value: unknown): boolean {
       return typeof value === 'object' && isShallow(value);
     case 'boolean':
     case 'datetime':
-      return !(readField(field, value, {}) instanceof Fault);
+      return !(readField(field, value, {}) instanceof Violation);
   }
 }
 
@@ -68,8 +69,9 @@ export function toStorable(input: Unchecked): { values: Unchecked; problems: Pro
     } else if (fitsColumn(field, value)) {
       values[field] = (SPELLINGS[storage] ?? scrub)(value);
     } else {
-      const fault = readField(field, value, {});
-      const { code, values: details } = fault instanceof Fault ? fault : new Fault('notText');
+      const violation = readField(field, value, {});
+      const { code, values: details } =
+        violation instanceof Violation ? violation : new Violation('notText');
       problems.push({ field, code, values: details });
     }
   }

@@ -1,0 +1,45 @@
+import { best, type Element } from '../video/elements';
+import { recognise } from '../video/providers';
+import { sitemapTag, sizeKind, urlKind } from './kinds';
+import type { FeedItem, FieldSpec } from './spec';
+
+const widestOf = ({ all }: FeedItem): Element['attributes'] =>
+  best(all('media:thumbnail'), ({ attributes }) => Number(attributes.width) || 0)?.attributes ?? {};
+
+const isImage = ({ attributes }: Element): boolean =>
+  /^image/.test(attributes.medium ?? attributes.type ?? '');
+
+export const thumbnailLoc: FieldSpec<string> = {
+  ...urlKind('mediaUrl', 'image'),
+  label: 'Thumbnail URL',
+  hint: 'An image of at least 60 × 30 pixels, at an address that does not change.',
+  required: true,
+  headers: ['thumbnail'],
+  example: 'https://www.example.com/bread.jpg',
+  standIn: {
+    from: ({ playerLoc }) => recognise(String(playerLoc))?.fields.thumbnailLoc,
+    note: "There is no thumbnail, so the provider's own stands in.",
+  },
+  sitemap: sitemapTag('video:thumbnail_loc'),
+  mrss: {
+    read: (item) =>
+      widestOf(item).url ??
+      item.all('itunes:image')[0]?.attributes.href ??
+      item.contents.find(isImage)?.attributes.url,
+    content: (url, xml, { thumbnailWidth: width, thumbnailHeight: height }) =>
+      xml.element('media:thumbnail', '', { url, width, height }),
+  },
+  jsonLd: (thumbnailUrl) => ({ thumbnailUrl }),
+};
+
+const side = (name: 'width' | 'height'): FieldSpec<number> => ({
+  ...sizeKind('pixels'),
+  label: `Thumbnail ${name}`,
+  hint: 'In pixels.',
+  sitemap: null,
+  mrss: { read: (item) => widestOf(item)[name] },
+  jsonLd: null,
+});
+
+export const thumbnailWidth = side('width');
+export const thumbnailHeight = side('height');

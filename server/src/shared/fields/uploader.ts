@@ -1,0 +1,46 @@
+import { getDomain } from 'tldts';
+
+import { childOf, textOf, type Element } from '../video/elements';
+import { LIMITS } from '../video/limits';
+import { Violation } from '../video/messages';
+import { hostOf } from '../video/urls';
+import { sitemapTag, textKind, urlKind } from './kinds';
+import type { FieldSpec } from './spec';
+
+const isAuthor = ({ attributes }: Element): boolean =>
+  /^(?:author|uploader|owner)$/.test(attributes.role ?? '');
+
+export const uploader: FieldSpec<string> = {
+  ...textKind(LIMITS.uploader),
+  label: 'Uploader',
+  headers: ['credit'],
+  sitemap: {
+    ...sitemapTag('video:uploader'),
+    write: (name, xml, video) => xml.text('video:uploader', name, { info: video.uploaderInfo }),
+  },
+  mrss: {
+    read: ({ all, element, text }) =>
+      textOf(all('media:credit', isAuthor)[0]) ??
+      textOf(childOf(childOf(element, 'atom:author'), 'atom:name')) ??
+      text('dc:creator', 'itunes:author'),
+    item: (name, xml) => xml.text('media:credit', name, { role: 'author' }),
+  },
+  jsonLd: (name, video) => ({ author: { '@type': 'Person', name, url: video.uploaderInfo } }),
+};
+
+export const uploaderInfo: FieldSpec<string> = {
+  ...urlKind('siteUrl'),
+  label: 'Uploader page URL',
+  hint: 'On the same domain as the page.',
+  conflict({ uploaderInfo: url, loc }, isMissing) {
+    if (url && isMissing('uploader')) return new Violation('needsUploader');
+    if (!url || !loc) return undefined;
+    const domain = getDomain(hostOf(loc), { allowPrivateDomains: true }) ?? hostOf(loc);
+    const isOnDomain = `.${hostOf(url)}`.endsWith(`.${domain}`);
+    return isOnDomain ? undefined : new Violation('otherDomain', { domain });
+  },
+  // Written with the uploader.
+  sitemap: { read: (video) => childOf(video, 'video:uploader')?.attributes.info },
+  mrss: null,
+  jsonLd: null,
+};

@@ -1,0 +1,64 @@
+import { FIELD_NAMES, FIELDS, fieldsWith } from '../fields';
+import type { LinkRole } from '../fields/spec';
+import { extensionOf, mimeTypeOf } from '../video/file-types';
+import { Violation, type Problem } from '../video/messages';
+import type { Bases, Field, Unchecked, Video } from '../video/types';
+import { fromJson, isUnset, toTime } from '../video/values';
+
+export const readField = (field: Field, value: unknown, bases: Bases): unknown =>
+  isUnset(value) ? undefined : FIELDS[field].rule(value, bases);
+
+const CONFLICTS = fieldsWith(({ conflict }) => conflict);
+
+export type Verdict = { problems: Problem[] } & (
+  { valid: true; video: Video } | { valid: false; video: Partial<Video> }
+);
+
+/** Applies every rule of publishing. Gives at most one problem a field. */
+export function checkVideo(input: Unchecked, bases: Bases): Verdict {
+  const values: Unchecked = {};
+  const problems: Problem[] = [];
+  for (const field of FIELD_NAMES) {
+    const value = readField(field, input[field], bases);
+    if (value instanceof Violation) problems.push({ field, ...value });
+    else if (value !== undefined) values[field] = value;
+    else if (FIELDS[field].required) problems.push({ field, code: 'required' });
+  }
+  const video = values as Video;
+  const isMissing = (field: Field): boolean =>
+    video[field] === undefined && !problems.some((problem) => problem.field === field);
+  for (const [field, conflict] of CONFLICTS) {
+    const violation = conflict(video, isMissing);
+    if (violation) problems.push({ field, ...violation });
+  }
+  if (video.contentLoc) video.mimeType ??= mimeTypeOf(extensionOf(video.contentLoc));
+  return { valid: problems.length === 0, video, problems };
+}
+
+/** A video is known by its file, or by its player when it has no file. */
+export const mediaOf = (video: Partial<Video>): string | undefined =>
+  video.contentLoc ?? video.playerLoc;
+
+/**
+ * The publication date to give a video that has none: that of its `earlier` version, else now.
+ * One that has already expired gets none.
+ */
+export function dueDate(video: Partial<Video>, earlier?: unknown): Date | undefined {
+  // An earlier date that was still to come only held the video back.
+  const time = Math.min(Date.now(), earlier ? toTime(earlier) : Infinity);
+  return video.publicationDate === undefined && time < (video.expirationDate ?? Infinity)
+    ? new Date(time)
+    : undefined;
+}
+
+/** Equal for two values of a field exactly when the feeds would give the same for both. */
+export function normalForm(field: Field, value: unknown, bases: Bases): string {
+  const read = readField(field, value, bases);
+  return JSON.stringify(read instanceof Violation ? { broken: fromJson(value) } : (read ?? null));
+}
+
+/** Every URL of a video, those inside lists too. */
+export const linksOf = (video: Partial<Video>): { field: Field; url: string; role?: LinkRole }[] =>
+  fieldsWith(({ links }) => links).flatMap(([field, { of, role }]) =>
+    video[field] === undefined ? [] : of(video[field]).map((url) => ({ field, url, role }))
+  );

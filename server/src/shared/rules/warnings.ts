@@ -1,0 +1,36 @@
+import ipaddr from 'ipaddr.js';
+import { parse } from 'tldts';
+
+import { fieldsWith } from '../fields';
+import type { Problem } from '../video/messages';
+import type { Video } from '../video/types';
+import { hostOf } from '../video/urls';
+import { linksOf } from './check';
+
+const SIGNED =
+  /[?&](?:x-(?:amz|goog)-(?:signature|expires)|expires?|exp|policy|signature|sig|token|hdnts|__token__)=/i;
+
+export const withoutBrackets = (host: string): string => host.replace(/^\[|\]$/g, '');
+
+export const isPublicAddress = (address: string): boolean =>
+  ipaddr.process(address).range() === 'unicast';
+
+function isPublicHost(host: string): boolean {
+  const { isIp, isIcann, domain } = parse(host);
+  return isIp ? isPublicAddress(withoutBrackets(host)) : Boolean(isIcann && domain);
+}
+
+/** What an editor should know, but which does not stop publishing. */
+export function warningsOf(video: Partial<Video>, now: number): Problem[] {
+  const warnings: Problem[] = [];
+  for (const { field, url } of linksOf(video)) {
+    const host = hostOf(url);
+    if (!isPublicHost(host)) warnings.push({ field, code: 'privateHost', values: { host } });
+    if (SIGNED.test(url)) warnings.push({ field, code: 'signedUrl' });
+  }
+  for (const [field, warn] of fieldsWith((spec) => spec.warn)) {
+    const warning = video[field] === undefined ? undefined : warn(video[field], now, video);
+    if (warning) warnings.push({ field, ...warning });
+  }
+  return warnings;
+}

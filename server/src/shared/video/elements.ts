@@ -1,0 +1,36 @@
+/** Named by its namespace's usual prefix, whatever prefix the file uses. */
+export interface Element {
+  name: string;
+  line: number;
+  attributes: Record<string, string | undefined>;
+  content: (Element | string)[];
+}
+
+export const childrenOf = (parent: Element | undefined, name: string): Element[] =>
+  (parent?.content ?? []).filter(
+    (child): child is Element => typeof child !== 'string' && child.name === name
+  );
+
+export const childOf = (parent: Element | undefined, name: string): Element | undefined =>
+  parent?.content.find(
+    (child): child is Element => typeof child !== 'string' && child.name === name
+  );
+
+const allText = (node: Element | string): string =>
+  typeof node === 'string' ? node : node.content.map(allText).join('');
+
+export const textOf = (element: Element | undefined): string | undefined =>
+  (element && allText(element).trim()) || undefined;
+
+/** The first of those with the highest score. */
+export const best = (
+  elements: Element[],
+  score: (element: Element) => number
+): Element | undefined =>
+  elements.reduce<Element | undefined>(
+    (top, next) => (top && score(top) >= score(next) ? top : next),
+    undefined
+  );
+
+export const atomLinks = (item: Element, rel: string): Element[] =>
+  childrenOf(item, 'atom:link').filter(({ attributes }) => (attributes.rel ?? 'alternate') === rel);
