@@ -1,10 +1,8 @@
 import { useMemo } from 'react';
 import { useIntl } from 'react-intl';
 
-import { FIELDS } from '../../server/src/shared/fields';
-import { PLUGIN_ID, VIDEO_UID } from '../../server/src/shared/ids';
-import { MESSAGES, type Problem } from '../../server/src/shared/video/messages';
-import type { Field } from '../../server/src/shared/video/types';
+import { FIELDS, MESSAGES, PLUGIN_ID, VIDEO_UID } from '../../server/src/shared';
+import type { Field, Problem } from '../../server/src/shared';
 import { message, type TextKey } from './message';
 
 export interface Translate {

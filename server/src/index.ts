@@ -1,20 +1,22 @@
 import { factories, type Core } from '@strapi/strapi';
 
+import { TABLE } from './catalogue/columns';
 import { watchWrites } from './catalogue/lifecycles';
-import { enforceRules, makeWritesAtomic } from './catalogue/publishing';
-import { persistTables, restoreOwnSchema } from './content-types/protect';
+import { enforceRules, lockWrites } from './catalogue/publishing';
+import { restoreOwnSchema } from './content-types/own-schema';
 import { videoSchema } from './content-types/schema';
 import { lockBeforeContentManager } from './controllers/content-manager';
 import { indexNamedFeeds } from './feeds/indexes';
 import { checkSources, followSources } from './ingest/sources/hooks';
 import { addFindingsModel } from './jobs/findings';
-import { adminRouter, registerActions } from './routes/admin';
+import { adminRouter } from './routes/admin';
 import { addPublicRoutes } from './routes/public';
-import { startRuntime, stopRuntime } from './runtime';
+import { runtimeOf } from './runtime';
 import { services } from './services';
-import { readSettings, validateConfig } from './settings';
-import { INPUTS } from './shared/fields/inputs';
-import { PLUGIN_ID, VIDEO_UID } from './shared/ids';
+import { validateConfig } from './settings';
+import { INPUTS, PLUGIN_ID, VIDEO_UID } from './shared';
+import { linkTablesOf, persistTables } from './strapi/database';
+import { registerActions } from './strapi/plugins';
 import { regenerateIfSettingsChanged } from './upkeep/regenerate';
 
 interface Host {
@@ -22,22 +24,23 @@ interface Host {
 }
 
 function register({ strapi }: Host): void {
-  const app = { strapi, settings: readSettings(strapi) };
+  const app = runtimeOf(strapi);
   for (const [name, type] of Object.entries(INPUTS)) {
     const inputSize = { default: type === 'json' ? 12 : 6, isResizable: true } as const;
     strapi.customFields.register({ name, type, inputSize, plugin: PLUGIN_ID });
   }
   restoreOwnSchema(strapi);
   addFindingsModel(strapi);
-  makeWritesAtomic(app);
+  lockWrites(strapi, [VIDEO_UID]);
   followSources(app);
   lockBeforeContentManager(app);
   addPublicRoutes(app);
 }
 
 async function bootstrap({ strapi }: Host): Promise<void> {
-  await persistTables(strapi);
-  const runtime = startRuntime(strapi);
+  await persistTables(strapi, [TABLE, ...linkTablesOf(strapi, VIDEO_UID)]);
+  const runtime = runtimeOf(strapi);
+  runtime.feeds.lookAtCalendar();
   watchWrites(runtime, runtime.feeds.touch);
   enforceRules(runtime);
   await checkSources(runtime);
@@ -46,10 +49,15 @@ async function bootstrap({ strapi }: Host): Promise<void> {
   await regenerateIfSettingsChanged(runtime);
 }
 
+async function destroy({ strapi }: Host): Promise<void> {
+  const { background, client } = runtimeOf(strapi);
+  await Promise.all([background.close(), client.close()]);
+}
+
 export default (): object => ({
   register,
   bootstrap,
-  destroy: ({ strapi }: Host) => stopRuntime(strapi),
+  destroy,
   config: { default: {}, validator: validateConfig },
   contentTypes: { video: { schema: videoSchema() } },
   routes: { 'content-api': factories.createCoreRouter(VIDEO_UID), admin: adminRouter },

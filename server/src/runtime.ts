@@ -1,42 +1,26 @@
 import type { Core } from '@strapi/strapi';
 
-import { createFeeds, type Feeds } from './feeds';
+import { createFeeds, type AppWithFeeds } from './feeds';
 import { createJobs, type Jobs } from './jobs/jobs';
-import { createClient, type Client } from './outbound/client';
-import { readSettings, type App } from './settings';
-import { createBackground, type Background } from './util/background';
+import { createClient, type AppWithClient } from './outbound/client';
+import { readSettings } from './settings';
+import { createBackground } from './util/background';
 
-/** What lives from bootstrap to shutdown. */
-export interface Runtime extends App {
-  background: Background;
-  feeds: Feeds;
+/** What lives from register to shutdown. */
+export interface Runtime extends AppWithFeeds, AppWithClient {
   jobs: Jobs;
-  client: Client;
 }
 
 const runtimes = new WeakMap<Core.Strapi, Runtime>();
 
-export function startRuntime(strapi: Core.Strapi): Runtime {
-  const app = { strapi, settings: readSettings(strapi) };
-  const background = createBackground(strapi);
-  const runtime = {
-    ...app,
-    background,
-    feeds: createFeeds(app, background),
-    jobs: createJobs(strapi, background),
-    client: createClient(app.settings.outbound),
-  };
-  runtimes.set(strapi, runtime);
-  return runtime;
+function createRuntime(strapi: Core.Strapi): Runtime {
+  const app = { strapi, settings: readSettings(strapi), background: createBackground(strapi) };
+  const client = createClient(app.settings.outbound);
+  return { ...app, client, feeds: createFeeds(app), jobs: createJobs(app) };
 }
 
 export function runtimeOf(strapi: Core.Strapi): Runtime {
-  const runtime = runtimes.get(strapi);
-  if (!runtime) throw new Error('The video sitemap plugin has not been bootstrapped yet.');
+  const runtime = runtimes.get(strapi) ?? createRuntime(strapi);
+  runtimes.set(strapi, runtime);
   return runtime;
-}
-
-export async function stopRuntime(strapi: Core.Strapi): Promise<void> {
-  const runtime = runtimes.get(strapi);
-  await Promise.all([runtime?.background.close(), runtime?.client.close()]);
 }

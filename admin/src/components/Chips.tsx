@@ -2,7 +2,7 @@ import { Button, Flex } from '@strapi/design-system';
 import { Cross } from '@strapi/icons';
 import { useState, type MouseEvent, type ReactElement } from 'react';
 
-import { shorten } from '../../../server/src/shared/video/text';
+import { shorten } from '../../../server/src/shared';
 import { useText } from '../text';
 
 interface Props {

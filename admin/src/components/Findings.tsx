@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 
-import type { CheckFinding } from '../../../server/src/shared/api';
+import type { CheckFinding } from '../../../server/src/shared';
 import { useText } from '../text';
 import { Stack, Text } from './Stack';
 

@@ -1,7 +1,7 @@
 import { Badge, type BadgeProps } from '@strapi/design-system';
 import type { ReactElement } from 'react';
 
-import type { Listing } from '../../../server/src/shared/api';
+import type { Listing } from '../../../server/src/shared';
 import { useText, type Translate } from '../text';
 
 const COLOURS = {

@@ -1,7 +1,7 @@
 import { TextInput, type TextInputProps } from '@strapi/design-system';
 import { useState, type ComponentType, type ReactElement } from 'react';
 
-import { parseDuration, toClock } from '../../../server/src/shared/video/duration';
+import { parseDuration, toClock } from '../../../server/src/shared';
 import type { ControlProps } from './frame';
 
 interface Notation {

@@ -10,8 +10,7 @@ import {
 import { Plus, Trash } from '@strapi/icons';
 import { useRef, type ReactElement } from 'react';
 
-import { PRICE_TYPES } from '../../../server/src/shared/video/types';
-import { isRecord } from '../../../server/src/shared/video/values';
+import { isRecord, PRICE_TYPES } from '../../../server/src/shared';
 import { Stack } from '../components/Stack';
 import { useText } from '../text';
 import type { ControlProps } from './frame';

@@ -1,8 +1,7 @@
 import { Box, TextInput } from '@strapi/design-system';
 import { useState, type ReactElement } from 'react';
 
-import { cleanTags } from '../../../server/src/shared/fields/tags';
-import { LIMITS } from '../../../server/src/shared/video/limits';
+import { cleanTags, LIMITS } from '../../../server/src/shared';
 import { Chips } from '../components/Chips';
 import { Stack } from '../components/Stack';
 import type { ControlProps } from './frame';

@@ -1,8 +1,7 @@
 import { Textarea, TextInput } from '@strapi/design-system';
 import type { ChangeEvent, ReactElement } from 'react';
 
-import { LIMITS } from '../../../server/src/shared/video/limits';
-import { cleanText, lengthOf } from '../../../server/src/shared/video/text';
+import { cleanText, lengthOf, LIMITS } from '../../../server/src/shared';
 import { Note } from '../components/Stack';
 import { useText } from '../text';
 import type { ControlProps } from './frame';

@@ -1,21 +1,15 @@
 import { Box, Button, Field, Flex } from '@strapi/design-system';
 import { Images } from '@strapi/icons';
-import { useForm, useStrapiApp } from '@strapi/strapi/admin';
-import { useState, type ComponentType, type ReactElement } from 'react';
+import { useForm } from '@strapi/strapi/admin';
+import { useState, type ReactElement } from 'react';
 
+import { useLibraryDialog, type Asset } from '../strapi/media-library';
 import { useText } from '../text';
 import type { ControlProps } from './frame';
-import { fileFields, measureFile, thumbnailFields, type Asset } from './media-library';
+import { fileFields, measureFile, thumbnailFields } from './media-library';
 import { useBases } from './rules';
 import { TextControl } from './TextControl';
 import { useFill } from './useFill';
-
-type Dialog = ComponentType<{
-  allowedTypes: string[];
-  multiple: boolean;
-  onClose(): void;
-  onSelectAssets(assets: Asset[]): void;
-}>;
 
 function LibraryButton({ field, label, disabled }: ControlProps): ReactElement {
   const t = useText();
@@ -26,10 +20,7 @@ function LibraryButton({ field, label, disabled }: ControlProps): ReactElement {
     (form) => form.getValues as () => Record<string, unknown>
   );
   const [isOpen, setOpen] = useState(false);
-  const Library = useStrapiApp(
-    'LibraryButton',
-    ({ components }) => components['media-library']
-  ) as Dialog;
+  const Library = useLibraryDialog();
   const isFile = field === 'contentLoc';
 
   async function onSelect([asset]: Asset[]): Promise<void> {

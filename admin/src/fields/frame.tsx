@@ -9,9 +9,7 @@ import {
   type ReactNode,
 } from 'react';
 
-import { FIELDS, isField } from '../../../server/src/shared/fields';
-import { PLUGIN_ID } from '../../../server/src/shared/ids';
-import type { Problem } from '../../../server/src/shared/video/messages';
+import { FIELDS, isField, PLUGIN_ID, type Problem } from '../../../server/src/shared';
 import type { Field as VideoField } from '../../../server/src/shared/video/types';
 import { useText } from '../text';
 import { isMissing, useBases, verdictOf } from './rules';

@@ -1,6 +1,6 @@
 import type { ComponentType } from 'react';
 
-import type { Input } from '../../../server/src/shared/fields/inputs';
+import type { Input } from '../../../server/src/shared';
 import { ruleControl } from './audience/RuleEditor';
 import { BooleanControl } from './BooleanControl';
 import { DateControl } from './DateControl';

@@ -1,15 +1,6 @@
-import type { Bases, Unchecked } from '../../../server/src/shared/video/types';
-import { isPath } from '../../../server/src/shared/video/urls';
-import { backendUrl } from '../paths';
-
-export interface Asset {
-  url: string;
-  mime: string;
-  /** In kilobytes, to two decimals. */
-  size: number;
-  width?: number | null;
-  height?: number | null;
-}
+import { isPath, type Bases, type Unchecked } from '../../../server/src/shared';
+import type { Asset } from '../strapi/media-library';
+import { backendUrl } from '../strapi/paths';
 
 const reachable = ({ url }: Asset): string => (isPath(url) ? backendUrl() + url : url);
 

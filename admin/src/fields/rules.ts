@@ -1,11 +1,9 @@
-import { checkVideo, type Verdict } from '../../../server/src/shared/rules/check';
-import type { Problem } from '../../../server/src/shared/video/messages';
-import type { Bases } from '../../../server/src/shared/video/types';
-import { useRead } from '../requests';
+import { checkVideo, type Bases, type Problem, type Verdict } from '../../../server/src/shared';
+import { useRead } from '../strapi/requests';
 
 /** Undefined until the server has answered. */
 export const useBases = (isNeeded = true): Bases | undefined =>
-  useRead<Bases>(isNeeded && { path: '/bases', isStable: true }).data;
+  useRead('GET /bases', isNeeded && {}).data;
 
 const verdicts = new WeakMap<object, Verdict>();
 

@@ -1,6 +1,6 @@
 import { useDocumentRBAC, useForm } from '@strapi/strapi/admin';
 
-import type { Unchecked } from '../../../server/src/shared/video/types';
+import type { Unchecked } from '../../../server/src/shared';
 
 /** The fields that the role may change in the open video. */
 export function useEditable(): string[] {

@@ -2,13 +2,11 @@ import { Button, Checkbox, Modal } from '@strapi/design-system';
 import { useDocumentRBAC, useNotification, useTable } from '@strapi/strapi/admin';
 import { useState, type ReactElement } from 'react';
 
-import type { RestrictionRequest, RestrictionResult } from '../../../server/src/shared/api';
-import { readField } from '../../../server/src/shared/rules/check';
-import { Violation } from '../../../server/src/shared/video/messages';
+import { readField, Violation, type RestrictionRequest } from '../../../server/src/shared';
 import { Note, Stack, Text } from '../components/Stack';
 import { toRule } from '../fields/audience/rule';
 import { RuleEditor } from '../fields/audience/RuleEditor';
-import { useSend } from '../requests';
+import { useSend } from '../strapi/requests';
 import { useText } from '../text';
 import { refsOf } from './refs';
 
@@ -23,7 +21,7 @@ export default function BulkRestriction({ field, documents, onClose }: Props): R
   const { toggleNotification } = useNotification();
   const mayPublish = useDocumentRBAC('BulkRestriction', ({ canPublish }) => canPublish);
   const selectRows = useTable('BulkRestriction', ({ selectRow }) => selectRow);
-  const [send, isSending] = useSend<RestrictionResult>();
+  const [send, isSending] = useSend('POST /restrict', { changesVideos: true });
   const isShared = new Set(documents.map((document) => JSON.stringify(document[field]))).size === 1;
   const [value, setValue] = useState<unknown>(isShared ? documents[0][field] : null);
   const [applyToLive, setApplyToLive] = useState(false);
@@ -34,8 +32,7 @@ export default function BulkRestriction({ field, documents, onClose }: Props): R
   const exceptsNothing = mode === 'deny' && !items.length;
 
   async function apply(): Promise<void> {
-    const body: RestrictionRequest = { videos: refsOf(documents), field, value, applyToLive };
-    const result = await send({ path: '/restrict', body, changesVideos: true });
+    const result = await send({ videos: refsOf(documents), field, value, applyToLive });
     if (!result) return;
     toggleNotification({
       type: result.skipped ? 'warning' : 'success',

@@ -1,4 +1,4 @@
-import type { VideoRef } from '../../../server/src/shared/api';
+import type { VideoRef } from '../../../server/src/shared';
 
 export const refsOf = (rows: object[]): VideoRef[] =>
   (rows as Partial<VideoRef>[]).map(({ documentId, locale }) => ({

@@ -2,8 +2,7 @@ import { Flex } from '@strapi/design-system';
 import { useState, type ReactElement } from 'react';
 import { useIntl } from 'react-intl';
 
-import { toPage, type Overview } from '../../../server/src/shared/api';
-import { hostOf } from '../../../server/src/shared/video/urls';
+import { hostOf, toPage, type Overview } from '../../../server/src/shared';
 import { CopyButton } from '../components/CopyButton';
 import { Note, Stack, Text } from '../components/Stack';
 import { useText } from '../text';

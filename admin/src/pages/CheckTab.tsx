@@ -1,10 +1,9 @@
 import { Button } from '@strapi/design-system';
 import type { ReactElement } from 'react';
 
-import type { FindingsByKind } from '../../../server/src/shared/api';
 import { Findings } from '../components/Findings';
 import { Text } from '../components/Stack';
-import { videoPath } from '../paths';
+import { videoPath } from '../strapi/paths';
 import { useText } from '../text';
 import { JobProgress, useJob } from './job';
 import { RemoteTable, TitleLink } from './PagedTable';
@@ -28,10 +27,10 @@ export function CheckTab(): ReactElement {
       {job?.result && (
         <>
           <Text role="status">{t('check.result', { ...job.result })}</Text>
-          <RemoteTable<FindingsByKind['check']>
+          <RemoteTable
             key={job.id}
-            path="/findings/check"
-            params={{ found: job.result.failed + job.result.unchecked }}
+            route="GET /findings/check"
+            isPolling={checking.isBusy}
             columns={[
               [
                 t('common.video'),

@@ -3,10 +3,10 @@ import type { ReactElement } from 'react';
 import { useIntl } from 'react-intl';
 import { styled } from 'styled-components';
 
-import { GROUPS, type Group, type ListedVideo } from '../../../server/src/shared/api';
+import { GROUPS, type Group } from '../../../server/src/shared';
 import { Text } from '../components/Stack';
 import { explain } from '../components/State';
-import { videoPath } from '../paths';
+import { videoPath } from '../strapi/paths';
 import { useText } from '../text';
 import { RemoteTable, TitleLink } from './PagedTable';
 import { Section } from './Section';
@@ -62,14 +62,14 @@ export function Counts({ counts, open, onOpen }: Props): ReactElement {
   );
 }
 
-export function GroupList({ group, count }: { group: Group; count?: number }): ReactElement {
+export function GroupList({ group }: { group: Group }): ReactElement {
   const t = useText();
   return (
     <Section title={t(group === 'leftOut' ? 'group.leftOut.why' : `group.${group}`)}>
-      <RemoteTable<ListedVideo>
+      <RemoteTable
         key={group}
-        path="/group"
-        params={{ group, count }}
+        route="GET /group"
+        input={{ group }}
         whenEmpty={<Text>{t('common.none')}</Text>}
         columns={[
           [t('common.video'), (video) => <TitleLink to={videoPath(video)} title={video.title} />],

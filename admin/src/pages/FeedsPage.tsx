@@ -3,9 +3,8 @@ import { Layouts, Page } from '@strapi/strapi/admin';
 import type { ReactElement } from 'react';
 import { useSearchParams } from 'react-router-dom';
 
-import type { Overview } from '../../../server/src/shared/api';
-import { isRecord } from '../../../server/src/shared/video/values';
-import { useMay, useRead } from '../requests';
+import { isRecord } from '../../../server/src/shared';
+import { useMay, useRead } from '../strapi/requests';
 import { useText } from '../text';
 import { CheckTab } from './CheckTab';
 import { ImportTab } from './ImportTab';
@@ -15,11 +14,7 @@ export default function FeedsPage(): ReactElement {
   const t = useText();
   const [search, setSearch] = useSearchParams();
   const allowed = { overview: useMay('read'), import: useMay('import'), check: useMay('check') };
-  const {
-    data: overview,
-    error,
-    refetch,
-  } = useRead<Overview>(allowed.overview && { path: '/overview' });
+  const { data: overview, error, refetch } = useRead('GET /overview', allowed.overview && {});
   if (!allowed.overview || (isRecord(error) && error.status === 403)) return <Page.NoPermissions />;
   if (!overview) return error ? <Page.Error /> : <Page.Loading />;
 

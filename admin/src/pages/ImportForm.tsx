@@ -10,7 +10,7 @@ import {
 import { Upload } from '@strapi/icons';
 import { useRef, type ReactElement } from 'react';
 
-import type { Overview } from '../../../server/src/shared/api';
+import type { Overview } from '../../../server/src/shared';
 import { Stack, Text } from '../components/Stack';
 import { useText } from '../text';
 

@@ -2,9 +2,7 @@ import { Button, Flex, LinkButton } from '@strapi/design-system';
 import { Download } from '@strapi/icons';
 import { useState, type ReactElement } from 'react';
 
-import type { Overview } from '../../../server/src/shared/api';
-import { isField } from '../../../server/src/shared/fields';
-import type { ImportProblem } from '../../../server/src/shared/public-types';
+import { isField, type Overview } from '../../../server/src/shared';
 import { Note, Stack, Text } from '../components/Stack';
 import { useText } from '../text';
 import { TEMPLATE_URL } from './csv-template';
@@ -82,10 +80,9 @@ export function ImportTab({ locales }: Pick<Overview, 'locales'>): ReactElement 
           <Text role="status">
             {t('import.result', { ...result, dryRun: String(result.dryRun) })}
           </Text>
-          <RemoteTable<ImportProblem>
+          <RemoteTable
             key={job.id}
-            path="/findings/import"
-            params={{ job: job.id }}
+            route="GET /findings/import"
             columns={[
               [t('import.where'), ({ where }) => where],
               [t('common.field'), ({ field }) => (field && isField(field) ? t.label(field) : '')],

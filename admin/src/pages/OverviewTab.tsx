@@ -4,10 +4,10 @@ import { useNotification } from '@strapi/strapi/admin';
 import type { ReactElement } from 'react';
 import { Link, useSearchParams } from 'react-router-dom';
 
-import { GROUPS, type Overview } from '../../../server/src/shared/api';
+import { GROUPS, type Overview } from '../../../server/src/shared';
 import { Stack } from '../components/Stack';
-import { NEW_VIDEO_PATH } from '../paths';
-import { useMay, useRead } from '../requests';
+import { NEW_VIDEO_PATH } from '../strapi/paths';
+import { useMay, useRead } from '../strapi/requests';
 import { useText } from '../text';
 import { FeedUrls, SitemapFiles } from './Addresses';
 import { Counts, GroupList } from './Counts';
@@ -62,7 +62,7 @@ function FirstSteps(): ReactElement {
 export function OverviewTab({ overview }: { overview: Overview }): ReactElement {
   const [search, setSearch] = useSearchParams();
   const mayRegenerate = useMay('regenerate');
-  const drafts = useRead<number>({ path: '/drafts' });
+  const drafts = useRead('GET /drafts');
   const counts = { ...overview.counts, drafts: drafts.data };
   const open = GROUPS.find((group) => group === search.get('group'));
   const shown = open ?? (counts.leftOut ? 'leftOut' : undefined);
@@ -74,7 +74,7 @@ export function OverviewTab({ overview }: { overview: Overview }): ReactElement 
       ) : (
         <Counts counts={counts} open={open} onOpen={(group) => setSearch(group ? { group } : {})} />
       )}
-      {shown && <GroupList group={shown} count={counts[shown]} />}
+      {shown && <GroupList group={shown} />}
       <FeedUrls {...overview} />
       {overview.files.length > 0 && <SitemapFiles {...overview} />}
       {overview.hasSources && <Sources />}

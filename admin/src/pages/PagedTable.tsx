@@ -14,10 +14,11 @@ import {
 import { useState, type ReactElement, type ReactNode } from 'react';
 import { Link as RouterLink } from 'react-router-dom';
 
-import { PAGE_SIZE, type Page } from '../../../server/src/shared/api';
+import { PAGE_SIZE } from '../../../server/src/shared';
+import type { InputOf, OutputOf, Page, Route } from '../../../server/src/shared';
 import { ReadError } from '../components/ReadError';
 import { Stack, Text } from '../components/Stack';
-import { useRead } from '../requests';
+import { useRead } from '../strapi/requests';
 import { useText } from '../text';
 
 /** A heading, and what stands under it for an item. */
@@ -78,27 +79,28 @@ export function PagedTable<Item>({ columns, page, offset, onOffset }: Props<Item
   );
 }
 
-interface RemoteProps<Item> {
-  columns: Column<Item>[];
-  path: string;
-  /** A change reads the page again. */
-  params: object;
+type PagedRoute = Route & (`GET /findings/${string}` | 'GET /group');
+type ItemOf<Name extends PagedRoute> = OutputOf<Name>['items'][number];
+
+interface RemoteProps<Name extends PagedRoute> {
+  columns: Column<ItemOf<Name>>[];
+  route: Name;
+  input?: Omit<InputOf<Name>, 'offset'>;
+  isPolling?: boolean;
   whenEmpty?: ReactNode;
 }
 
-export function RemoteTable<Item>({
-  columns,
-  path,
-  params,
-  whenEmpty,
-}: RemoteProps<Item>): ReactNode {
+export function RemoteTable<Name extends PagedRoute>(props: RemoteProps<Name>): ReactNode {
+  const { columns, route, input, isPolling, whenEmpty } = props;
   const t = useText();
   const [offset, setOffset] = useState(0);
-  const { data: page, error } = useRead<Page<Item>>({ path, params: { ...params, offset } });
+  const { data: page, error } = useRead(route, { ...input, offset }, { isPolling });
   if (error) return <ReadError />;
   if (!page) return <Loader small>{t('common.loading')}</Loader>;
   if (!page.items.length && !page.hasMore && !offset) return whenEmpty;
-  return <PagedTable columns={columns} page={page} offset={offset} onOffset={setOffset} />;
+  return (
+    <PagedTable<ItemOf<Name>> columns={columns} page={page} offset={offset} onOffset={setOffset} />
+  );
 }
 
 export function TitleLink({ to, title }: { to: string; title: string | null }): ReactElement {

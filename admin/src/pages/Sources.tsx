@@ -1,10 +1,9 @@
 import { Button } from '@strapi/design-system';
 import type { ReactElement } from 'react';
 
-import type { SourceProblem } from '../../../server/src/shared/api';
 import { Text } from '../components/Stack';
-import { sourcePath } from '../paths';
-import { useMay } from '../requests';
+import { sourcePath } from '../strapi/paths';
+import { useMay } from '../strapi/requests';
 import { useText } from '../text';
 import { JobProgress, useJob } from './job';
 import { RemoteTable, TitleLink } from './PagedTable';
@@ -31,9 +30,8 @@ export function Sources(): ReactElement {
   return (
     <Section title={t('sync.title')} about={t('sync.about')}>
       {useMay('regenerate') && <Sync />}
-      <RemoteTable<SourceProblem>
-        path="/findings/sync"
-        params={{}}
+      <RemoteTable
+        route="GET /findings/sync"
         columns={[
           [
             t('sync.entry'),

@@ -1,12 +1,10 @@
 import { Button, Flex, ProgressBar } from '@strapi/design-system';
-import { useEffect, useRef, type ReactElement } from 'react';
+import { useEffect, useRef, useState, type ReactElement } from 'react';
 
-import type { Job, JobKind } from '../../../server/src/shared/api';
+import type { Job, JobKind } from '../../../server/src/shared';
 import { Note, Text } from '../components/Stack';
-import { useRead, useRefresh, useSend } from '../requests';
+import { useRead, useRefresh, useSend } from '../strapi/requests';
 import { useText } from '../text';
-
-const POLL_MS = 600;
 
 export interface JobHandle<Kind extends JobKind> {
   job?: Job<Kind>;
@@ -20,18 +18,15 @@ export function useJob<Kind extends JobKind>(
   kind: Kind,
   onEnd?: (job: Job<Kind>) => void
 ): JobHandle<Kind> {
-  const path = `/jobs/${kind}`;
-  const { data, refetch } = useRead<Job<Kind> | null>({ path });
-  const [send, isSending] = useSend<Job>();
+  const [isPolling, setPolling] = useState(false);
+  const job = (useRead(`GET /jobs/${kind as JobKind}`, {}, { isPolling }).data ?? undefined) as
+    Job<Kind> | undefined;
+  const [start, isSending] = useSend(`POST /jobs/${kind as JobKind}`, { changesVideos: true });
+  const [cancel] = useSend(`POST /jobs/${kind as JobKind}/cancel`);
   const refresh = useRefresh();
-  const job = data ?? undefined;
   const isRunning = job?.state === 'running';
+  if (isPolling !== isRunning) setPolling(isRunning);
   const watched = useRef<string>();
-
-  useEffect(() => {
-    const timer = isRunning ? setInterval(refetch, POLL_MS) : undefined;
-    return () => clearInterval(timer);
-  }, [isRunning, refetch]);
 
   useEffect(() => {
     if (isRunning) watched.current = job.id;
@@ -45,11 +40,11 @@ export function useJob<Kind extends JobKind>(
     job,
     isBusy: isRunning || isSending,
     async start(body = {}) {
-      const started = await send({ path, body, changesVideos: true });
+      const started = await start(body);
       watched.current = started?.id;
       return started;
     },
-    cancel: () => void send({ path: `${path}/cancel` }),
+    cancel: () => void cancel({}),
   };
 }
 

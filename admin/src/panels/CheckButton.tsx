@@ -1,17 +1,15 @@
 import { Button } from '@strapi/design-system';
 import { useState, type ReactElement } from 'react';
 
-import type { CheckFinding } from '../../../server/src/shared/api';
-import { linksOf } from '../../../server/src/shared/rules/check';
-import type { Video } from '../../../server/src/shared/video/types';
+import { linksOf, type CheckFinding, type Video } from '../../../server/src/shared';
 import { Findings } from '../components/Findings';
 import { Note, Stack } from '../components/Stack';
-import { useSend } from '../requests';
+import { useSend } from '../strapi/requests';
 import { useText } from '../text';
 
 export function CheckButton({ video }: { video: Partial<Video> }): ReactElement {
   const t = useText();
-  const [send, isChecking] = useSend<CheckFinding[]>();
+  const [send, isChecking] = useSend('POST /check');
   const [last, setLast] = useState<{ of: string; findings?: CheckFinding[] }>();
   const fetched = linksOf(video).filter(({ role }) => role);
   const values = Object.fromEntries(fetched.map(({ field }) => [field, video[field]]));
@@ -27,9 +25,7 @@ export function CheckButton({ video }: { video: Partial<Video> }): ReactElement 
         fullWidth
         loading={isChecking}
         disabled={!fetched.length}
-        onClick={async () =>
-          setLast({ of: urls, findings: await send({ path: '/check', body: { values } }) })
-        }
+        onClick={async () => setLast({ of: urls, findings: await send({ values }) })}
       >
         {t('check.one')}
       </Button>

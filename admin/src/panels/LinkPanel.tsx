@@ -2,12 +2,11 @@ import { Button, Field, TextInput } from '@strapi/design-system';
 import { useForm } from '@strapi/strapi/admin';
 import { useRef, useState, type ReactElement } from 'react';
 
-import type { LinkDetails } from '../../../server/src/shared/api';
-import type { Unchecked } from '../../../server/src/shared/video/types';
+import type { LinkDetails, Unchecked } from '../../../server/src/shared';
 import { Note, Stack } from '../components/Stack';
 import { useBases } from '../fields/rules';
 import { useEditable, useFill } from '../fields/useFill';
-import { useSend } from '../requests';
+import { useSend } from '../strapi/requests';
 import { useText, type Translate } from '../text';
 import { offersOf, type Offer } from './offers';
 import { ReplaceDialog } from './ReplaceDialog';
@@ -23,7 +22,7 @@ export default function LinkPanel(): ReactElement {
   const fill = useFill();
   const getValues = useForm('LinkPanel', (form) => form.getValues);
   const editable = useEditable();
-  const [send, isAsking] = useSend<LinkDetails>();
+  const [send, isAsking] = useSend('POST /link');
   const [link, setLink] = useState('');
   const [outcome, setOutcome] = useState<{
     filled: number;
@@ -40,7 +39,7 @@ export default function LinkPanel(): ReactElement {
   async function ask(text: string): Promise<void> {
     const url = /^\w+:\/\//.test(text.trim()) ? text.trim() : `https://${text.trim()}`;
     const request = ++requests.current;
-    const details = text.trim() && (await send({ path: '/link', body: { url } }));
+    const details = text.trim() && (await send({ url }));
     if (!details || request !== requests.current) return;
     // Read only now: the editor may have gone on typing meanwhile.
     const offers = offersOf(details.fields, getValues() as Unchecked, bases ?? {}).filter(

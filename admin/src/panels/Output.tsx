@@ -2,7 +2,7 @@ import { Box, Button, Flex, Modal, Tabs } from '@strapi/design-system';
 import type { ReactElement } from 'react';
 import { styled } from 'styled-components';
 
-import type { Preview } from '../../../server/src/shared/api';
+import type { Preview } from '../../../server/src/shared';
 import { CopyButton } from '../components/CopyButton';
 import { Note } from '../components/Stack';
 import { useText } from '../text';

@@ -2,7 +2,7 @@ import { Typography } from '@strapi/design-system';
 import type { ReactElement } from 'react';
 import { styled } from 'styled-components';
 
-import type { Problem } from '../../../server/src/shared/video/messages';
+import type { Problem } from '../../../server/src/shared';
 import { Stack, Text } from '../components/Stack';
 import { jumpTo } from '../fields/frame';
 import { isMissing } from '../fields/rules';

@@ -1,7 +1,7 @@
 import { Button, Checkbox, Modal } from '@strapi/design-system';
 import { useState, type ReactElement } from 'react';
 
-import { shorten } from '../../../server/src/shared/video/text';
+import { shorten } from '../../../server/src/shared';
 import { Note, Stack, Text } from '../components/Stack';
 import { useText } from '../text';
 import type { Offer } from './offers';

@@ -2,14 +2,10 @@ import { Box, Flex, Typography } from '@strapi/design-system';
 import { useState, type ReactElement } from 'react';
 import { styled } from 'styled-components';
 
-import type { Thumbnail } from '../../../server/src/shared/api';
-import { toClock } from '../../../server/src/shared/video/duration';
-import { shorten } from '../../../server/src/shared/video/text';
-import type { Video } from '../../../server/src/shared/video/types';
-import { hostOf } from '../../../server/src/shared/video/urls';
+import { hostOf, shorten, toClock, type Video } from '../../../server/src/shared';
 import { Note, Stack, Text } from '../components/Stack';
-import { backendUrl } from '../paths';
-import { useRead } from '../requests';
+import { backendUrl } from '../strapi/paths';
+import { useRead } from '../strapi/requests';
 import { useText } from '../text';
 
 const Picture = styled.img`
@@ -21,10 +17,9 @@ const Picture = styled.img`
 /** The admin panel may show only its own host's images, so the server fetches any other. */
 function useImageSource(url: string | undefined): string | undefined {
   const isOwn = url?.startsWith(`${backendUrl()}/`);
-  const request = url !== undefined &&
-    !isOwn && { path: '/thumbnail', params: { url }, isStable: true };
-  const fetched = useRead<Thumbnail | null>(request).currentData?.dataUrl;
-  return request ? fetched : url;
+  const input = url !== undefined && !isOwn && { url };
+  const fetched = useRead('GET /thumbnail', input).currentData?.dataUrl;
+  return input ? fetched : url;
 }
 
 export function SearchPreview({ video }: { video: Partial<Video> }): ReactElement {

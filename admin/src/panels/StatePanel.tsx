@@ -3,17 +3,15 @@ import { useDebounce, useForm } from '@strapi/strapi/admin';
 import { memo, type ReactElement } from 'react';
 import { Link as RouterLink } from 'react-router-dom';
 
-import type { Preview, VideoRef } from '../../../server/src/shared/api';
-import { FIELD_NAMES } from '../../../server/src/shared/fields';
-import { warningsOf } from '../../../server/src/shared/rules/warnings';
-import type { Bases, Unchecked } from '../../../server/src/shared/video/types';
+import { everyField, warningsOf } from '../../../server/src/shared';
+import type { Bases, Unchecked, VideoRef } from '../../../server/src/shared';
 import { ReadError } from '../components/ReadError';
 import { Note, Stack } from '../components/Stack';
 import { explain, StateBadge } from '../components/State';
 import { isMissing, useBases, verdictOf } from '../fields/rules';
 import { useSource } from '../fields/useSource';
-import { sourcePath } from '../paths';
-import { useMay, useRead } from '../requests';
+import { sourcePath } from '../strapi/paths';
+import { useMay, useRead } from '../strapi/requests';
 import { useText } from '../text';
 import { CheckButton } from './CheckButton';
 import { Output } from './Output';
@@ -30,12 +28,8 @@ const Report = memo(function Report({
   const t = useText();
   const source = useSource();
   const mayCheck = useMay('check');
-  const fields = Object.fromEntries(FIELD_NAMES.map((field) => [field, values[field]]));
-  const { data, error } = useRead<Preview>({
-    path: '/preview',
-    body: { ...ref, values: fields },
-    about: ref.documentId,
-  });
+  const input = { ...ref, values: everyField((field) => values[field]) };
+  const { data, error } = useRead('POST /preview', input, { about: ref.documentId });
   const preview = error ? undefined : data;
   const { valid, video, problems } = verdictOf(values, bases);
   const warnings = warningsOf(video, Date.now());

@@ -1,6 +1,5 @@
-import { normalForm } from '../../../server/src/shared/rules/check';
-import type { Bases, Field, Unchecked } from '../../../server/src/shared/video/types';
-import { isUnset } from '../../../server/src/shared/video/values';
+import { isUnset, normalForm } from '../../../server/src/shared';
+import type { Bases, Field, Unchecked } from '../../../server/src/shared';
 
 /** These describe their URL, so they come and go with it. */
 const COMPANIONS: Partial<Record<Field, Field[]>> = {

@@ -1,18 +1,17 @@
 import type { Core, Struct } from '@strapi/strapi';
 
-import { VIDEO_UID } from '../shared/ids';
-import { toTime } from '../shared/video/values';
+import { idsOf } from '../db/transactions';
+import { toTime, VIDEO_UID } from '../shared';
 import { inBatches } from '../util/batches';
-import { combine } from '../util/combine';
 import type { Row } from './columns';
 import type { Versions } from './table';
 
 /*
- * Writes videos as the Document Service would store them, some fifty times as fast. Callers have
+ * Writes videos as the Document Service would store them, but in batches. Callers have
  * applied the rules and hold a transaction. Database lifecycles fire; document middlewares do not.
  */
 
-/** Few enough that a batch's objects die young, and so never grow the heap. */
+/** An editor waits for one batch at most. */
 export const SAVE_BATCH = 50;
 
 export type Values = Partial<Row> & { createdBy?: number; updatedBy?: number };
@@ -30,7 +29,7 @@ export const isModified = ({ draft, live }: Versions): boolean =>
 
 /** In place, so relations and fields that the user added stay as they are. */
 export async function updateRows(strapi: Core.Strapi, rows: Row[], data: Values): Promise<void> {
-  await strapi.db.query(VIDEO_UID).updateMany({ where: { id: rows.map(({ id }) => id) }, data });
+  await strapi.db.query(VIDEO_UID).updateMany({ where: { id: idsOf(rows) }, data });
 }
 
 const OWN_RELATIONS = ['createdBy', 'updatedBy', 'localizations'];
@@ -55,7 +54,7 @@ async function publishedCopies(
 ): Promise<Values[]> {
   const id = { select: ['id'] };
   const rows = await strapi.db.query(VIDEO_UID).findMany({
-    where: { id: drafts.map((draft) => draft.id) },
+    where: { id: idsOf(drafts) },
     populate: { createdBy: id, updatedBy: id },
   });
   return rows.map((row: Values) => ({ ...row, id: undefined, publishedAt }));
@@ -68,11 +67,11 @@ export async function saveVideos(strapi: Core.Strapi, saves: Save[], now: Date):
   for await (const batch of inBatches(saves, 10)) {
     for (const { versions, values, publish } of batch) {
       const { draft, live } = versions;
-      const data = combine(values, { updatedAt: now });
+      const data = { ...values, updatedAt: now };
       if (draft) await updateRows(strapi, [draft], data);
       else inserts.push({ createdAt: now, ...live, ...data, id: undefined, publishedAt: null });
       if (!publish) continue;
-      if (live) await updateRows(strapi, [live], combine(data, { publishedAt: now }));
+      if (live) await updateRows(strapi, [live], { ...data, publishedAt: now });
       else if (draft) unpublished.push(draft);
       else inserts.push({ createdAt: now, ...data, publishedAt: now });
     }

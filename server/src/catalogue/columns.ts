@@ -1,8 +1,6 @@
-import type { Field, Unchecked } from '../shared/video/types';
+import type { Field, LeftOut, Unchecked } from '../shared';
 
 export const TABLE = 'video_sitemap_videos';
-
-export type LeftOut = 'invalid' | 'duplicate' | 'pageFull';
 
 /** Worked out from a row's fields at every write. All but `keyHash` are null on a draft. */
 export interface Derived {

@@ -1,10 +1,8 @@
 import { randomInt } from 'node:crypto';
 
 import { sitemapUrl, sitemapVideo } from '../formats/sitemap';
-import { checkVideo, readField } from '../shared/rules/check';
-import type { Bases, Field, Unchecked } from '../shared/video/types';
-import { pathOf } from '../shared/video/urls';
-import { EARLIEST_DATE, toTime } from '../shared/video/values';
+import { ANY_BASES, checkVideo, EARLIEST_DATE, pathOf, readField, toTime } from '../shared';
+import type { Bases, Field, Unchecked } from '../shared';
 import { hashToBits, hashToText } from '../util/hash';
 import type { Derived, Row } from './columns';
 import { facetsOfVideo, facetToken } from './facets';
@@ -18,12 +16,12 @@ export const newStamp = (): number => randomInt(2 ** 31);
 
 /** Takes a URL or a path. No setting changes the result. */
 export function pageHashOf(loc: unknown): number | undefined {
-  const page = readField('loc', loc, { siteUrl: 'https://any.example' });
+  const page = readField('loc', loc, ANY_BASES);
   return typeof page === 'string' ? hashToBits(pathOf(page), PAGE_HASH_BITS) : undefined;
 }
 
 /** Page and file (else player), for drafts too. With neither file nor player, the title stands in. */
-export function keyOf(input: Unchecked, bases: Bases): string {
+export function pageAndMediaOf(input: Unchecked, bases: Bases): string {
   const read = (field: Field): string => {
     const value = readField(field, input[field], bases);
     return typeof value === 'object' ? String(input[field]).trim() : String(value ?? '');
@@ -46,7 +44,7 @@ const UNLISTED = {
 type Derivable = Unchecked & Pick<Row, 'documentId' | 'locale' | 'publishedAt'>;
 
 export function derive(row: Derivable, bases: Bases): Derived {
-  const keyHash = hashOfKey(keyOf(row, bases));
+  const keyHash = hashOfKey(pageAndMediaOf(row, bases));
   if (!row.publishedAt) return { keyHash, ...UNLISTED };
 
   const { valid, video } = checkVideo(row, bases);

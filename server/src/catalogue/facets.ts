@@ -1,6 +1,4 @@
-import type { FeedFilter } from '../shared/public-types';
-import type { Video } from '../shared/video/types';
-import { hostOf } from '../shared/video/urls';
+import { hostOf, type FeedFilter, type Video } from '../shared';
 import { hashToText } from '../util/hash';
 
 /*

@@ -1,10 +1,10 @@
 import type { Core } from '@strapi/strapi';
 
-import { atomically, isSqlite, run } from '../db/transactions';
-import type { LeftOut, Row } from './columns';
+import { hasRowLocks } from '../db/dialect';
+import { atomically, execute, idsOf } from '../db/transactions';
+import type { LeftOut } from '../shared';
+import type { Row } from './columns';
 import { videoTable } from './table';
-
-const idsOf = (rows: Row[]): number[] => rows.map(({ id }) => id);
 
 /** A row that was written since it was read has a new stamp, and keeps its own mark. */
 export async function markLeftOut(
@@ -15,14 +15,14 @@ export async function markLeftOut(
   async function mark(some: Row[]): Promise<void> {
     const stamps = some.map(({ stamp }) => stamp);
     const unchanged = videoTable(strapi).whereIn('id', idsOf(some)).whereIn('stamp', stamps);
-    await run(strapi, unchanged.update({ left_out: reason }));
+    await execute(strapi, unchanged.update({ left_out: reason }));
   }
-  if (isSqlite(strapi)) return mark(rows);
+  if (!hasRowLocks(strapi)) return mark(rows);
 
   // To wait for one row while holding others could deadlock a save, so busy rows go one by one.
   const busy = await atomically(strapi, async () => {
     const query = videoTable(strapi).whereIn('id', idsOf(rows)).forUpdate().skipLocked();
-    const free = new Set(await run<number[]>(strapi, query.pluck('id')));
+    const free = new Set(await execute<number[]>(strapi, query.pluck('id')));
     await mark(rows.filter(({ id }) => free.has(id)));
     return rows.filter(({ id }) => !free.has(id));
   });

@@ -1,11 +1,12 @@
-import { readsSnapshot } from '../db/transactions';
+import { latestVideos } from '../db/dialect';
+import { idsOf } from '../db/transactions';
 import type { App } from '../settings';
-import { VIDEO_UID } from '../shared/ids';
+import { VIDEO_UID } from '../shared';
+import { newDocumentId, videoQuery } from '../strapi/database';
 import { inBatches } from '../util/batches';
-import { combine } from '../util/combine';
 import type { Row } from './columns';
 import { derive, newStamp } from './derive';
-import { newDocumentId, rederive, REDERIVE_BATCH, restampEach } from './rederive';
+import { rederive, REDERIVE_BATCH, restampEach } from './rederive';
 
 /** The page hashes that a write has touched. */
 export type Touched = number[] | 'all';
@@ -27,12 +28,12 @@ export function watchWrites(app: App, onCommitted: (touched: Touched) => void): 
 
   function complete(data: Partial<Row>): Partial<Row> {
     const identity = {
-      documentId: data.documentId ?? newDocumentId(app),
+      documentId: data.documentId ?? newDocumentId(strapi),
       locale: data.locale ?? null,
       // As Strapi would: a row that says nothing is published.
       publishedAt: data.publishedAt === undefined ? new Date() : data.publishedAt,
     };
-    const row = combine(data, identity, { stamp: newStamp() });
+    const row = { ...data, ...identity, stamp: newStamp() };
     return Object.assign(row, derive(row, settings.bases));
   }
 
@@ -46,12 +47,8 @@ export function watchWrites(app: App, onCommitted: (touched: Touched) => void): 
     params.data = { ...(params.data as object), stamp: newStamp() };
   }
 
-  // The query builder, unlike db.query, fires no find hooks of the user's.
-  const matching = ({ params }: Event) =>
-    strapi.db.queryBuilder(VIDEO_UID).where(params.where ?? {});
-
   async function noteTouched(event: Event): Promise<void> {
-    const rows = await matching(event)
+    const rows = await videoQuery(strapi, event.params.where ?? {})
       .select(['pageHash'])
       .limit(MOST_TOUCHED + 1)
       .execute<Row[]>();
@@ -59,10 +56,7 @@ export function watchWrites(app: App, onCommitted: (touched: Touched) => void): 
   }
 
   async function noteIds(event: Event): Promise<void> {
-    const query = matching(event).select(['id']);
-    // The update will reach rows that a snapshot lacks.
-    if (await readsSnapshot(strapi)) query.forUpdate();
-    event.state.ids = (await query.execute<Row[]>()).map(({ id }) => id);
+    event.state.ids = idsOf(await latestVideos(strapi, event.params.where ?? {}, ['id']));
   }
 
   async function rederiveAll(ids: number[] = []): Promise<void> {

@@ -1,19 +1,18 @@
+import type { Core } from '@strapi/strapi';
 import { errors } from '@strapi/utils';
 
-import { atomically, deleteRows, readsSnapshot, run } from '../db/transactions';
+import { deleteUnseen } from '../db/dialect';
+import { whileLocked } from '../db/locks';
+import { idsOf } from '../db/transactions';
 import type { App } from '../settings';
-import { VIDEO_UID } from '../shared/ids';
-import { checkVideo, dueDate } from '../shared/rules/check';
-import { toStorable } from '../shared/rules/storable';
-import type { Unchecked } from '../shared/video/types';
-import { isRecord } from '../shared/video/values';
+import { approve, isRecord, toStorable, VIDEO_UID, type Unchecked } from '../shared';
+import { defaultLocale } from '../strapi/plugins';
 import { groupBy } from '../util/batches';
 import { BOOKKEEPING_TYPES, type Row } from './columns';
-import { lockDocuments } from './locks';
 import { refusal } from './refusal';
-import { aliased, defaultLocale, versionsOf, VIDEO_COLUMNS, videoTable } from './table';
+import { lockVideos, setColumns, versionsOf } from './table';
 
-export interface WriteParams {
+interface WriteParams {
   documentId?: string;
   locale?: string | string[];
   status?: string;
@@ -22,31 +21,26 @@ export interface WriteParams {
 
 const WRITES = ['create', 'update', 'clone', 'publish', 'unpublish', 'discardDraft', 'delete'];
 
-export const isWrite = (action: string): boolean => WRITES.includes(action);
-
 /**
- * Joins the caller's transaction before any other middleware can wait. Bulk publish runs its
- * documents side by side, and one that joined after another's refusal would commit on its own.
+ * Runs each write to these types in a transaction that holds its document. Add it at register,
+ * before any other middleware can wait: bulk publish runs its documents side by side, and one that
+ * joined the transaction after another's refusal would commit on its own.
  */
-export function makeWritesAtomic({ strapi }: App): void {
+export function lockWrites(
+  strapi: Core.Strapi,
+  uids: string[],
+  afterWrite?: (uid: string, documentId: string) => Promise<unknown>
+): void {
   strapi.documents.use(({ uid, action, params }, next) => {
-    if (uid !== VIDEO_UID || !isWrite(action)) return next();
-    const { documentId } = params as WriteParams;
-    return atomically(strapi, async () => {
-      // The snapshot is taken at the first plain read, so lock before any middleware makes one.
-      if (documentId && (await readsSnapshot(strapi))) {
-        await lockDocuments(strapi, uid, [String(documentId)]);
-      }
-      return next();
+    if (!uids.includes(uid) || !WRITES.includes(action)) return next();
+    const given = (params as WriteParams).documentId;
+    return whileLocked(strapi, uid, given ? [String(given)] : [], async () => {
+      const result = await next();
+      const documentId = (result as WriteParams | null)?.documentId;
+      if (documentId) await afterWrite?.(uid, String(documentId));
+      return result;
     });
   });
-}
-
-/** The lock makes concurrent publishes of one video take turns; else each would leave a row. */
-async function lockVersions({ strapi }: App, { documentId }: WriteParams): Promise<Row[]> {
-  if (!documentId) return [];
-  const columns = [...VIDEO_COLUMNS, ...aliased(['sourceEntry'])];
-  return lockDocuments(strapi, VIDEO_UID, [String(documentId)], columns);
 }
 
 function storableData(data: Record<string, unknown>): ReturnType<typeof toStorable> {
@@ -56,28 +50,17 @@ function storableData(data: Record<string, unknown>): ReturnType<typeof toStorab
 }
 
 /** Throws unless the video may be published. Gives the publication date to set, if one is due. */
-function approve({ settings }: App, input: Unchecked, live: Row | undefined): Date | undefined {
-  const { valid, video, problems } = checkVideo(input, settings.bases);
-  if (!valid) throw refusal('published', input, problems);
-  return dueDate(video, live?.publicationDate);
+function demandApproval({ settings }: App, input: Unchecked, live?: Row): Date | undefined {
+  const { problems, date } = approve(input, settings.bases, live?.publicationDate);
+  if (problems.length) throw refusal('published', input, problems);
+  return date;
 }
-
-const setOnRows = ({ strapi }: App, rows: Row[], values: object): Promise<unknown> =>
-  run(
-    strapi,
-    videoTable(strapi)
-      .whereIn(
-        'id',
-        rows.map(({ id }) => id)
-      )
-      .update(values)
-  );
 
 async function approveDrafts(app: App, rows: Row[]): Promise<void> {
   for (const versions of groupBy(rows, (row) => row.locale).values()) {
     const { draft, live } = versionsOf(versions);
-    const date = draft && approve(app, draft, live);
-    if (date) await setOnRows(app, [draft], { publication_date: date });
+    const date = draft && demandApproval(app, draft, live);
+    if (date) await setColumns(app.strapi, [draft], { publication_date: date });
   }
 }
 
@@ -87,7 +70,7 @@ function approveData(app: App, params: WriteParams, action: string, rows: Row[])
   const given = Object.entries(values).filter(([, value]) => value !== undefined);
   const merged = { ...draft, ...Object.fromEntries(given) };
   const publishes = action !== 'clone' && params.status === 'published';
-  const date = publishes ? approve(app, merged, live) : undefined;
+  const date = publishes ? demandApproval(app, merged, live) : undefined;
   if (problems.length) throw refusal('saved', merged, problems);
   return date ? { ...values, publicationDate: date } : values;
 }
@@ -101,11 +84,14 @@ export function enforceRules(app: App): void {
   const { strapi } = app;
   strapi.documents.use(async (context, next) => {
     const { uid, action } = context;
-    if (uid !== VIDEO_UID || !isWrite(action)) return next();
+    if (uid !== VIDEO_UID || !WRITES.includes(action)) return next();
 
     const params = { ...context.params } as WriteParams;
     params.locale ||= await defaultLocale(strapi);
-    const everyLocale = action === 'create' ? [] : await lockVersions(app, params);
+    const everyLocale =
+      action === 'create' || !params.documentId
+        ? []
+        : await lockVideos(strapi, [String(params.documentId)]);
     const locales = [params.locale].flat();
     const rows = everyLocale.filter(
       ({ locale }) => params.locale === '*' || locales.includes(locale ?? '')
@@ -128,16 +114,11 @@ export function enforceRules(app: App): void {
     const result = await next();
 
     const { draft, live } = versionsOf(rows);
-    if (action === 'unpublish' && live) await setOnRows(app, rows, { was_unpublished: true });
+    if (action === 'unpublish' && live) await setColumns(strapi, rows, { was_unpublished: true });
     const replacesLive =
       action === 'publish' || (action === 'update' && params.status === 'published');
-    if (draft && live && replacesLive && (await readsSnapshot(strapi))) {
-      // Strapi has replaced only the published rows that the snapshot holds.
-      await deleteRows(
-        strapi,
-        VIDEO_UID,
-        rows.filter((row) => row.publishedAt)
-      );
+    if (draft && live && replacesLive) {
+      await deleteUnseen(strapi, { id: idsOf(rows.filter((row) => row.publishedAt)) });
     }
     return result;
   });

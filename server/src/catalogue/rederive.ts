@@ -1,10 +1,11 @@
-import { atomically, run } from '../db/transactions';
+import { lockIds, whileLocked } from '../db/locks';
+import { atomically, execute, idsOf } from '../db/transactions';
 import type { App } from '../settings';
-import { VIDEO_UID } from '../shared/ids';
-import { breathe } from '../util/batches';
+import { VIDEO_UID } from '../shared';
+import { newDocumentId } from '../strapi/database';
+import { yieldToRequests } from '../util/batches';
 import { columnOf, type Derived, type Row } from './columns';
 import { derive, newStamp } from './derive';
-import { holding, lockIds } from './locks';
 import { aliased, VIDEO_COLUMNS, videoTable } from './table';
 
 export const REDERIVE_BATCH = 200;
@@ -14,9 +15,6 @@ const COLUMNS = [
   ...aliased(['keyHash', 'listedFrom', 'listedUntil', 'feedOrder', 'sitemapBytes', 'facets']),
 ];
 
-export const newDocumentId = ({ strapi }: App): string =>
-  (strapi.db.metadata.get(VIDEO_UID).attributes.documentId as { default(): string }).default();
-
 const isOutdated = (row: Row, derived: Derived): boolean =>
   Object.entries(derived).some(([name, value]) => String(row[name as keyof Row]) !== String(value));
 
@@ -24,11 +22,11 @@ const isOutdated = (row: Row, derived: Derived): boolean =>
 export function rederive(app: App, ids: number[]): Promise<number[]> {
   const { strapi, settings } = app;
   return atomically(strapi, async () => {
-    const rows = await lockIds(strapi, VIDEO_UID, ids, COLUMNS);
+    const rows = await lockIds<Row>(strapi, VIDEO_UID, ids, COLUMNS);
     const pages: (number | null)[] = [];
     const changes = rows.flatMap((row) => {
       // Raw SQL can leave it out, and the guid needs one.
-      const documentId = row.documentId ?? newDocumentId(app);
+      const documentId = row.documentId ?? newDocumentId(strapi);
       const derived = derive({ ...row, documentId }, settings.bases);
       pages.push(row.pageHash, derived.pageHash);
       if (row.documentId && !isOutdated(row, derived)) return [];
@@ -37,32 +35,35 @@ export function rederive(app: App, ids: number[]): Promise<number[]> {
     });
     // The rows are locked, so this insert only ever updates: one statement for the whole batch.
     if (changes.length) {
-      await run(strapi, videoTable(strapi).insert(changes).onConflict('id').merge());
+      await execute(strapi, videoTable(strapi).insert(changes).onConflict('id').merge());
     }
     return pages.filter((page) => page !== null);
   });
 }
 
-/** A stamp for each row: sums over rows that share one cannot tell ids 1 and 4 from 2 and 3. */
+/** Rows must not share a stamp: if rows 2 and 3 replaced rows 1 and 4, no sum would change. */
 export async function restampEach({ strapi }: App, ids: number[]): Promise<void> {
   const cases = ids.map((id) => `when ${id} then ${newStamp()}`).join(' ');
   const published = videoTable(strapi).whereIn('id', ids).whereNotNull('published_at');
-  await run(strapi, published.update({ stamp: strapi.db.connection.raw(`case id ${cases} end`) }));
+  await execute(
+    strapi,
+    published.update({ stamp: strapi.db.connection.raw(`case id ${cases} end`) })
+  );
 }
 
 /** Rederives and restamps every row, so that all instances see what raw SQL has changed. */
 export async function* restampAll(app: App): AsyncGenerator<number> {
   const { strapi } = app;
-  for (let after = 0; ; await breathe()) {
+  for (let after = 0; ; await yieldToRequests()) {
     const rows: Row[] = await videoTable(strapi)
       .select(aliased(['id', 'documentId']))
       .where('id', '>', after)
       .orderBy('id')
       .limit(REDERIVE_BATCH);
     if (!rows.length) return;
-    const ids = rows.map(({ id }) => id);
+    const ids = idsOf(rows);
     const documentIds = rows.map(({ documentId }) => documentId);
-    await holding(strapi, VIDEO_UID, documentIds, async () => {
+    await whileLocked(strapi, VIDEO_UID, documentIds, async () => {
       await rederive(app, ids);
       await restampEach(app, ids);
     });

@@ -1,9 +1,6 @@
 import { errors } from '@strapi/utils';
 
-import { FIELDS } from '../shared/fields';
-import { messageOf, type Problem } from '../shared/video/messages';
-import { cleanText, shorten } from '../shared/video/text';
-import type { Unchecked } from '../shared/video/types';
+import { cleanText, FIELDS, messageOf, shorten, type Problem, type Unchecked } from '../shared';
 
 const describeProblem = (problem: Problem): string =>
   `${FIELDS[problem.field].label}: ${messageOf(problem)}`;

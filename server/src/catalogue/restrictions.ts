@@ -1,10 +1,9 @@
+import { latestVideos } from '../db/dialect';
+import { whileLocked } from '../db/locks';
 import type { App } from '../settings';
-import type { RestrictionRequest, RestrictionResult } from '../shared/api';
-import { VIDEO_UID } from '../shared/ids';
-import { checkVideo, readField } from '../shared/rules/check';
-import { Violation } from '../shared/video/messages';
+import { checkVideo, readField, VIDEO_UID, Violation } from '../shared';
+import type { RestrictionRequest, RestrictionResult } from '../shared';
 import { isModified, updateRows } from './bulk';
-import { holding, lockRows } from './locks';
 import { refusal } from './refusal';
 import { versionsOf } from './table';
 
@@ -21,10 +20,10 @@ export function applyRestriction(
   const data: object = { [field]: value, updatedBy };
 
   const documentIds = videos.map(({ documentId }) => documentId);
-  return holding(strapi, VIDEO_UID, documentIds, async () => {
+  return whileLocked(strapi, VIDEO_UID, documentIds, async () => {
     const counts = { drafts: 0, live: 0 };
     for (const { documentId, locale } of videos) {
-      const versions = versionsOf(await lockRows(strapi, { documentId, locale }));
+      const versions = versionsOf(await latestVideos(strapi, { documentId, locale }));
       const { draft, live } = versions;
       if (!draft || draft.sourceEntry) continue;
       const changesLive = applyToLive && live !== undefined;

@@ -1,7 +1,11 @@
 import type { Core } from '@strapi/strapi';
 import type { Knex } from 'knex';
 
-import { FIELD_NAMES } from '../shared/fields';
+import { latestVideos } from '../db/dialect';
+import { lockDocuments } from '../db/locks';
+import { execute, idsOf } from '../db/transactions';
+import { FIELD_NAMES, VIDEO_UID } from '../shared';
+import { videoQuery } from '../strapi/database';
 import { hashToText } from '../util/hash';
 import { columnOf, TABLE, type Row } from './columns';
 
@@ -23,11 +27,23 @@ export const VIDEO_COLUMNS = aliased([
   ...FIELD_NAMES,
 ]);
 
-export const tableOf = (strapi: Core.Strapi, uid: string): Knex.QueryBuilder =>
-  strapi.db.getConnection(strapi.db.metadata.get(uid).tableName);
+export const documentIdsWhere = async (strapi: Core.Strapi, where: object): Promise<string[]> =>
+  (await videoQuery(strapi, where).select(['documentId']).execute<Row[]>()).map(
+    (row) => row.documentId
+  );
 
-export const defaultLocale = (strapi: Core.Strapi): Promise<string> =>
-  strapi.plugin('i18n').service('locales').getDefaultLocale();
+/** Locks these videos, and gives their latest rows. */
+export async function lockVideos(strapi: Core.Strapi, documentIds: string[]): Promise<Row[]> {
+  const documentId = [...new Set(documentIds)];
+  await lockDocuments(strapi, VIDEO_UID, documentId);
+  return documentId.length ? latestVideos(strapi, { documentId }) : [];
+}
+
+/** In plain SQL, so that no lifecycle hears of it. */
+export async function setColumns(strapi: Core.Strapi, rows: Row[], columns: object): Promise<void> {
+  if (rows.length)
+    await execute(strapi, videoTable(strapi).whereIn('id', idsOf(rows)).update(columns));
+}
 
 /** The same for all versions of a video in one locale, for ever. */
 export const guidOf = ({ documentId, locale }: Pick<Row, 'documentId' | 'locale'>): string =>

@@ -3,11 +3,8 @@ import { setMaxListeners } from 'node:events';
 import { LRUCache } from 'lru-cache';
 
 import { FetchError, type Client } from '../outbound/client';
-import type { CheckFinding, UncheckedReason } from '../shared/api';
-import type { LinkRole } from '../shared/fields/spec';
-import { linksOf } from '../shared/rules/check';
-import type { Video } from '../shared/video/types';
-import { hostOf, withoutFragment } from '../shared/video/urls';
+import { hostOf, linksOf, withoutFragment } from '../shared';
+import type { CheckFinding, LinkRole, UncheckedReason, Video } from '../shared';
 import { IMAGE_BYTES, inspectFile, inspectPage, inspectThumbnail } from './inspect';
 import type { Inspect, Symptom } from './inspect';
 import { politely } from './polite';

@@ -1,20 +1,21 @@
+import type { AppWithFeeds } from '../feeds';
 import { MAIN_FEED, sitemapPath } from '../feeds/feed';
-import { toPages, wholePagesIn, type Entry } from '../feeds/pages';
+import { toPages, wholePagesIn, type Listed } from '../feeds/pages';
 import { WHOLE } from '../feeds/ranges';
 import { addFindings, clearFindings } from '../jobs/findings';
 import type { Progress } from '../jobs/jobs';
+import type { AppWithClient } from '../outbound/client';
 import { countListed } from '../reports/overview';
-import type { Runtime } from '../runtime';
-import type { CheckCounts, CheckFinding } from '../shared/api';
-import { checkVideo } from '../shared/rules/check';
-import type { Unchecked } from '../shared/video/types';
+import { checkVideo, type CheckCounts, type CheckFinding, type Unchecked } from '../shared';
 import { inBatches } from '../util/batches';
 import { createChecker } from './checker';
+
+type Checking = AppWithFeeds & AppWithClient;
 
 const VIDEOS_AT_ONCE = 20;
 
 const checkerFor = (
-  { client, feeds }: Runtime,
+  { client, feeds }: Checking,
   base: string,
   signal: AbortSignal
 ): ReturnType<typeof createChecker> =>
@@ -24,18 +25,10 @@ const checkerFor = (
     signal
   );
 
-export const checkOne = (
-  runtime: Runtime,
-  base: string,
-  values: Unchecked
-): Promise<CheckFinding[]> =>
-  checkerFor(
-    runtime,
-    base,
-    runtime.background.signal
-  )(checkVideo(values, runtime.settings.bases).video);
+export const checkOne = (app: Checking, base: string, values: Unchecked): Promise<CheckFinding[]> =>
+  checkerFor(app, base, app.background.signal)(checkVideo(values, app.settings.bases).video);
 
-async function* listedVideos({ strapi, settings }: Runtime): AsyncGenerator<Entry> {
+async function* listedVideos({ strapi, settings }: Checking): AsyncGenerator<Listed> {
   for await (const rows of wholePagesIn(strapi, MAIN_FEED, WHOLE, 250)) {
     yield* toPages(rows, MAIN_FEED, settings.bases).pages.flat();
   }
@@ -49,16 +42,16 @@ const resultOf = (findings: CheckFinding[]): keyof CheckCounts =>
       : 'passed';
 
 export async function checkAll(
-  runtime: Runtime,
+  app: Checking,
   base: string,
   { signal, report }: Progress<CheckCounts>
 ): Promise<CheckCounts> {
-  const check = checkerFor(runtime, base, signal);
-  const total = await countListed(runtime);
+  const check = checkerFor(app, base, signal);
+  const total = await countListed(app);
   const counts = { passed: 0, failed: 0, unchecked: 0 };
-  await clearFindings(runtime.strapi, 'check');
+  await clearFindings(app.strapi, 'check');
 
-  for await (const batch of inBatches(listedVideos(runtime), VIDEOS_AT_ONCE)) {
+  for await (const batch of inBatches(listedVideos(app), VIDEOS_AT_ONCE)) {
     signal.throwIfAborted();
     const checked = await Promise.all(
       batch.map(async ({ row: { documentId, locale }, video }) => ({
@@ -67,7 +60,7 @@ export async function checkAll(
     );
     for (const { data } of checked) counts[resultOf(data.findings)]++;
     await addFindings(
-      runtime.strapi,
+      app.strapi,
       'check',
       checked.filter(({ data }) => data.findings.length)
     );

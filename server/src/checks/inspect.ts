@@ -2,10 +2,7 @@ import { Parser } from 'htmlparser2';
 
 import type { Reply } from '../outbound/client';
 import { readImage } from '../outbound/images';
-import type { CheckFinding } from '../shared/api';
-import { readField } from '../shared/rules/check';
-import { LIMITS } from '../shared/video/limits';
-import { parseUrl } from '../shared/video/urls';
+import { LIMITS, parseUrl, readField, type CheckFinding } from '../shared';
 
 /* What the start of a fetched page, file or thumbnail shows. */
 

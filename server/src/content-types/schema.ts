@@ -1,7 +1,5 @@
 import { BOOKKEEPING_TYPES, INDEXES, TABLE } from '../catalogue/columns';
-import { FIELD_NAMES, FIELDS, FORM_ROWS } from '../shared/fields';
-import { PLUGIN_ID } from '../shared/ids';
-import type { Field } from '../shared/video/types';
+import { FIELD_NAMES, FIELDS, FORM_ROWS, PLUGIN_ID, type Field } from '../shared';
 
 // The second key tells the admin panel that this is the Video type, or one of its fields.
 export const pluginOptions = { i18n: { localized: true }, [PLUGIN_ID]: { video: true } };

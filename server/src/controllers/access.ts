@@ -2,29 +2,20 @@ import type { Core } from '@strapi/strapi';
 import { errors } from '@strapi/utils';
 import type { Context } from 'koa';
 
-import { defaultLocale, guidOf } from '../catalogue/table';
-import type { VideoRef } from '../shared/api';
-import { VIDEO_UID } from '../shared/ids';
-
-type Right = 'read' | 'create' | 'update' | 'publish';
-
-interface Checker {
-  can: Record<Right, (entity?: object, field?: string) => boolean>;
-  sanitizedQuery: Record<Right, (query: object) => Promise<{ filters?: object }>>;
-}
+import { guidOf } from '../catalogue/table';
+import { VIDEO_UID, type VideoRef } from '../shared';
+import { defaultLocale, permissionChecker } from '../strapi/plugins';
+import type { PermissionChecker, Right } from '../strapi/plugins';
 
 /** What the signed-in user's roles allow in the Content Manager. */
 export interface Access {
-  can: Checker['can'];
+  can: PermissionChecker['can'];
   /** Keeps the videos that the role's locales and conditions cover. */
   keep<Ref extends VideoRef>(right: Right, refs: Ref[]): Promise<Ref[]>;
 }
 
 export function accessTo(strapi: Core.Strapi, ctx: Context, model: string = VIDEO_UID): Access {
-  const checker: Checker = strapi
-    .plugin('content-manager')
-    .service('permission-checker')
-    .create({ userAbility: ctx.state.userAbility, model });
+  const checker = permissionChecker(strapi, ctx, model);
   return {
     can: checker.can,
     async keep(right, refs) {

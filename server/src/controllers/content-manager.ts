@@ -1,11 +1,9 @@
-import type { Context, Next } from 'koa';
+import type { Context } from 'koa';
 
-import { holding } from '../catalogue/locks';
+import { whileLocked } from '../db/locks';
 import type { App } from '../settings';
-import { VIDEO_UID } from '../shared/ids';
-import { isRecord } from '../shared/video/values';
-
-type Controller = Record<string, (ctx: Context, next: Next) => Promise<unknown>>;
+import { isRecord, VIDEO_UID } from '../shared';
+import { wrapManagerActions } from '../strapi/plugins';
 
 const WRITES = [
   'update',
@@ -29,17 +27,9 @@ function documentIdsIn({ params, request: { body } }: Context): string[] {
  */
 export function lockBeforeContentManager({ strapi, settings }: App): void {
   const uids = new Set([VIDEO_UID, ...settings.sources.map(({ uid }) => uid)]);
-  strapi
-    .get('controllers')
-    .extend('plugin::content-manager.collection-types', (original: Controller) => {
-      const controller = { ...original };
-      for (const action of WRITES) {
-        controller[action] = (ctx, next) => {
-          const act = (): Promise<unknown> => original[action].call(controller, ctx, next);
-          const { model } = ctx.params;
-          return uids.has(model) ? holding(strapi, model, documentIdsIn(ctx), act) : act();
-        };
-      }
-      return controller;
-    });
+  wrapManagerActions(strapi, WRITES, (ctx, act) =>
+    uids.has(ctx.params.model)
+      ? whileLocked(strapi, ctx.params.model, documentIdsIn(ctx), act)
+      : act()
+  );
 }

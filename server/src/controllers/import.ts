@@ -8,9 +8,7 @@ import { resolveLocale, runImport, type ImportRequest } from '../ingest/files';
 import { addFindings, clearFindings } from '../jobs/findings';
 import type { Progress } from '../jobs/jobs';
 import type { Runtime } from '../runtime';
-import type { Job, JobResults } from '../shared/api';
-import { FIELD_NAMES } from '../shared/fields';
-import type { ImportCounts, ImportProblem } from '../shared/public-types';
+import { FIELD_NAMES, type ImportCounts, type ImportProblem, type JobResults } from '../shared';
 import { accessTo, demand } from './access';
 import { readImport } from './input';
 import type { Controller } from './videos';
@@ -78,8 +76,8 @@ async function importWithReport(
   return resultOf(await runImport(runtime, { ...request, onProblems }, progress));
 }
 
-export const startImport: Controller<Job> = async (runtime, ctx) => {
-  const { url, publish, dryRun, ...given } = readImport(ctx.request.body);
+export const startImport: Controller<'POST /jobs/import'> = async (runtime, ctx) => {
+  const { url, publish, dryRun, ...given } = readImport(ctx);
   const locale = await resolveLocale(runtime, given.locale);
   const user = importingUser(runtime, ctx, locale, publish);
   const from = url ? { url } : { file: await keepUpload(ctx) };

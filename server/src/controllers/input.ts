@@ -1,14 +1,17 @@
 import { validateYupSchemaSync, yup } from '@strapi/utils';
+import type { Context } from 'koa';
 
-import { GROUPS, type Group, type RestrictionRequest, type VideoRef } from '../shared/api';
-import type { Unchecked } from '../shared/video/types';
+import { GROUPS } from '../shared';
+import type { Group, RestrictionRequest, Unchecked, VideoRef } from '../shared';
 
 /* The shapes of admin requests. A wrong one is answered with 400. */
 
 const reader =
   <Shape>(shape: Parameters<typeof yup.object>[0]) =>
-  (input: unknown): Shape =>
-    validateYupSchemaSync(yup.object(shape).required(), { strict: false })(input ?? {});
+  ({ method, query, request }: Context): Shape =>
+    validateYupSchemaSync(yup.object(shape).required(), { strict: false })(
+      (method === 'POST' ? request.body : query) ?? {}
+    );
 
 const ref = {
   // A colon would let it pass for another locale's guid.

@@ -1,6 +1,5 @@
 import { createGunzip } from 'node:zlib';
 
-import type { Core } from '@strapi/strapi';
 import { errors } from '@strapi/utils';
 import type { Context } from 'koa';
 
@@ -10,10 +9,9 @@ import type { Feed } from '../feeds/feed';
 import { jsonLdResource } from '../feeds/json-ld';
 import { fromCursor } from '../feeds/mrss';
 import { parseRange } from '../feeds/ranges';
-import { runtimeOf } from '../runtime';
+import type { Runtime } from '../runtime';
 import type { App } from '../settings';
-import { PLUGIN_ID } from '../shared/ids';
-import { parseUrl } from '../shared/video/urls';
+import { parseUrl, PLUGIN_ID } from '../shared';
 import { describeError } from '../util/background';
 
 export function publicBase({ strapi, settings }: App, ctx: Context): string {
@@ -57,7 +55,7 @@ async function send(ctx: Context, type: string, resource: Resource | undefined):
 type Handler = (ctx: Context) => Promise<void>;
 
 function handler(
-  strapi: Core.Strapi,
+  { strapi }: App,
   type: string,
   find: (ctx: Context) => Promise<Resource | undefined>
 ): Handler {
@@ -79,32 +77,30 @@ function handler(
   };
 }
 
-export const sitemapHandler = (strapi: Core.Strapi, feed: Feed): Handler =>
-  handler(strapi, 'application/xml', (ctx) => {
-    const runtime = runtimeOf(strapi);
-    return runtime.feeds.sitemaps.top(feed, () => publicBase(runtime, ctx));
-  });
+export const sitemapHandler = (app: Runtime, feed: Feed): Handler =>
+  handler(app, 'application/xml', (ctx) =>
+    app.feeds.sitemaps.top(feed, () => publicBase(app, ctx))
+  );
 
-export const sitemapFileHandler = (strapi: Core.Strapi, feed: Feed): Handler =>
-  handler(strapi, 'application/xml', async (ctx) => {
+export const sitemapFileHandler = (app: Runtime, feed: Feed): Handler =>
+  handler(app, 'application/xml', async (ctx) => {
     const range = parseRange(ctx.params.range);
-    return range && runtimeOf(strapi).feeds.sitemaps.file(feed, range);
+    return range && app.feeds.sitemaps.file(feed, range);
   });
 
-export const mrssHandler = (strapi: Core.Strapi, feed: Feed): Handler =>
-  handler(strapi, 'application/rss+xml', (ctx) => {
-    const runtime = runtimeOf(strapi);
+export const mrssHandler = (app: Runtime, feed: Feed): Handler =>
+  handler(app, 'application/rss+xml', (ctx) => {
     const before = fromCursor(ctx.query.after);
     if (ctx.query.after !== undefined && !before) {
       throw new errors.ValidationError('"after" is not from a next link. Start at the first page.');
     }
-    return runtime.feeds.mrss({ feed, before, base: publicBase(runtime, ctx) });
+    return app.feeds.mrss({ feed, before, base: publicBase(app, ctx) });
   });
 
-export const jsonLdHandler = (strapi: Core.Strapi): Handler =>
-  handler(strapi, 'application/json', async (ctx) => {
+export const jsonLdHandler = (app: Runtime): Handler =>
+  handler(app, 'application/json', async (ctx) => {
     const { page } = ctx.query;
-    const resource = typeof page === 'string' && (await jsonLdResource(runtimeOf(strapi), page));
+    const resource = typeof page === 'string' && (await jsonLdResource(app, page));
     if (resource) return resource;
     throw new errors.ValidationError('Give "page" as the URL or the path of one page.');
   });

@@ -4,7 +4,7 @@ import { gzip } from 'node:zlib';
 import { version } from '../../../package.json';
 import { hashToText } from '../util/hash';
 
-/** A gzipped file, labelled with what it was built from. */
+/** A gzipped file. Its key is made from the rows that were really read for it. */
 export interface Body {
   key: string;
   gzipped: Buffer;
@@ -17,11 +17,10 @@ export interface Resource {
   load(): Promise<Body | undefined>;
 }
 
-export const keyOf = (...inputs: unknown[]): string =>
+export const cacheKey = (...inputs: unknown[]): string =>
   hashToText(JSON.stringify([version, inputs]), 24);
 
-/** Takes bytes, because a long string that waits here would move to V8's old heap. */
-export async function compress(content: Buffer): Promise<Buffer> {
+export async function compress(content: Buffer | string): Promise<Buffer> {
   // A low level: the default takes far longer, for files that are little smaller.
   const gzipped = await promisify(gzip)(content, { level: 2, chunkSize: 64 * 1024 });
   // A small result is a view of a whole chunk, which the cache would keep alive.
@@ -30,6 +29,6 @@ export async function compress(content: Buffer): Promise<Buffer> {
 
 /** For an answer that is cheap to write, and so is not cached. */
 export function resourceOf(content: string): Resource {
-  const key = keyOf(hashToText(content, 24));
-  return { key, load: async () => ({ key, gzipped: await compress(Buffer.from(content)) }) };
+  const key = cacheKey(hashToText(content, 24));
+  return { key, load: async () => ({ key, gzipped: await compress(content) }) };
 }

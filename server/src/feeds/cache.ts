@@ -1,8 +1,7 @@
 import pLimit from 'p-limit';
 
 import type { App } from '../settings';
-import { PLUGIN_ID } from '../shared/ids';
-import type { Background } from '../util/background';
+import { PLUGIN_ID } from '../shared';
 import type { Body, Resource } from './body';
 import { createStore } from './store';
 
@@ -18,8 +17,8 @@ interface Recipe {
 
 export type Cache = (recipe: Recipe) => Resource;
 
-export function createCache(app: App, background: Background): Cache {
-  const store = createStore(app, background);
+export function createCache(app: App): Cache {
+  const store = createStore(app);
   const building = new Map<string, Promise<Body>>();
   const ordinaryLane = { enqueue: pLimit(2), mostWaiting: 256 };
   const heavyLane = { enqueue: pLimit(1), mostWaiting: 32 };
@@ -28,7 +27,7 @@ export function createCache(app: App, background: Background): Cache {
     const { enqueue, mostWaiting } = heavy ? heavyLane : ordinaryLane;
     if (enqueue.pendingCount >= mostWaiting) throw new TooBusy();
     const started = enqueue(async () => {
-      background.signal.throwIfAborted();
+      app.background.signal.throwIfAborted();
       const body = await build();
       store.set(slot, body);
       app.strapi.log.debug(`[${PLUGIN_ID}] Built ${slot}`);
@@ -41,7 +40,7 @@ export function createCache(app: App, background: Background): Cache {
   async function obtain(recipe: Recipe): Promise<Body> {
     const stored = await store.get(recipe.slot, recipe.key);
     if (stored) return stored;
-    // Another's build may have read its rows before this request began. Its label tells.
+    // A build under way may have read its rows before this request began. Its key then differs.
     const running = building.get(recipe.key);
     const shared = running && (await running);
     return shared?.key === recipe.key ? shared : start(recipe);

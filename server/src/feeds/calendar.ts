@@ -1,16 +1,13 @@
-import type { Core } from '@strapi/strapi';
-
 import { MOST_TOUCHED, type Touched } from '../catalogue/lifecycles';
-import type { Background } from '../util/background';
+import type { App } from '../settings';
 import { nextDateAfter, pagesWithDatesIn } from './queries';
 
 // Also how soon dates set by another instance are noticed, and far below a timer's 24-day limit.
 const LONGEST_WAIT_MS = 3_600_000;
 
-/** Reports the pages whose publication or expiration date arrives. Gives a function to look anew. */
+/** Reports the pages whose dates arrive. Each call of the result looks anew. */
 export function watchCalendar(
-  strapi: Core.Strapi,
-  background: Background,
+  { strapi, background }: App,
   onArrived: (touched: Touched) => void
 ): () => void {
   let seenUntil = Date.now();
@@ -27,16 +24,13 @@ export function watchCalendar(
     }
   }
 
-  function restart(): void {
+  return () => {
     current.abort();
     const { signal } = (current = new AbortController());
-    background.run('Waiting for the next date', () =>
+    background.start('Waiting for the next date', () =>
       watch(signal).catch((error) => {
         if (!signal.aborted) throw error;
       })
     );
-  }
-
-  restart();
-  return restart;
+  };
 }

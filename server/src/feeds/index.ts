@@ -1,6 +1,5 @@
 import type { Touched } from '../catalogue/lifecycles';
 import type { App } from '../settings';
-import type { Background } from '../util/background';
 import type { Resource } from './body';
 import { createCache } from './cache';
 import { watchCalendar } from './calendar';
@@ -19,13 +18,17 @@ export interface Feeds {
   /** To be called once a write has committed. Returns at once. */
   touch(touched: Touched): void;
   rebuild(touched: Touched, beforeEachFile: () => Promise<void>): Promise<void>;
+  /** Starts to wait for the next publication or expiration date. */
+  lookAtCalendar(): void;
 }
 
-export function createFeeds(app: App, background: Background): Feeds {
+export type AppWithFeeds = App & { feeds: Feeds };
+
+export function createFeeds(app: App): Feeds {
   const all = feedsOf(app.settings);
-  const cache = createCache(app, background);
+  const cache = createCache(app);
   const planner = createPlanner(app.strapi, all);
-  const sitemaps = createSitemaps(app, background, cache, planner);
+  const sitemaps = createSitemaps(app, cache, planner);
   // An mRSS page links to itself. With no `feedsUrl`, the last one asked for is the best guess.
   let likelyBase = app.settings.feedsUrl;
 
@@ -54,7 +57,7 @@ export function createFeeds(app: App, background: Background): Feeds {
     }
   };
 
-  const regenerate = createRegenerator(background, async (touched, pause) => {
+  const regenerate = createRegenerator(app.background, async (touched, pause) => {
     lookAtCalendar();
     await rebuild(touched, pause);
   });
@@ -64,6 +67,6 @@ export function createFeeds(app: App, background: Background): Feeds {
     regenerate(touched);
   }
 
-  const lookAtCalendar = watchCalendar(app.strapi, background, touch);
-  return { all, planner, sitemaps, mrss, touch, rebuild };
+  const lookAtCalendar = watchCalendar(app, touch);
+  return { all, planner, sitemaps, mrss, touch, rebuild, lookAtCalendar };
 }

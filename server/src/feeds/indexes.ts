@@ -1,8 +1,9 @@
 import type { Core } from '@strapi/strapi';
 
 import { FEED_INDEXES, TABLE } from '../catalogue/columns';
-import { isMysql } from '../db/transactions';
-import { PLUGIN_ID } from '../shared/ids';
+import { hasPartialIndexes } from '../db/dialect';
+import { PLUGIN_ID } from '../shared';
+import { indexNamesOf } from '../strapi/database';
 import { describeError } from '../util/background';
 import { hashToText } from '../util/hash';
 import type { Feed } from './feed';
@@ -11,10 +12,10 @@ const PREFIX = 'video_sitemap_feed_';
 
 /**
  * Gives each named feed its own partial copy of the feed indexes, so that a small feed is not
- * sought through a large catalogue. Only speed depends on them. MySQL has no partial indexes.
+ * sought through a large catalogue. Only speed depends on them.
  */
 export async function indexNamedFeeds(strapi: Core.Strapi, feeds: Feed[]): Promise<void> {
-  if (isMysql(strapi)) return;
+  if (!hasPartialIndexes(strapi)) return;
   const { db } = strapi;
   const wanted = new Map(
     feeds
@@ -23,7 +24,7 @@ export async function indexNamedFeeds(strapi: Core.Strapi, feeds: Feed[]): Promi
       .map((index) => [PREFIX + hashToText(JSON.stringify(index), 12), index])
   );
   try {
-    const present = (await db.dialect.schemaInspector.getIndexes(TABLE)).map(({ name }) => name);
+    const present = await indexNamesOf(strapi, TABLE);
     await db.getSchemaConnection().alterTable(TABLE, (table) => {
       for (const name of present) {
         if (name.startsWith(PREFIX) && !wanted.delete(name)) table.dropIndex([], name);

@@ -2,9 +2,7 @@ import type { Row } from '../catalogue/columns';
 import { PAGE_HASH_BITS, pageHashOf } from '../catalogue/derive';
 import { toScriptJson, videoObject } from '../formats/json-ld';
 import type { App } from '../settings';
-import { readField } from '../shared/rules/check';
-import { pathOf } from '../shared/video/urls';
-import { toTime } from '../shared/video/values';
+import { ANY_SITE, pathOf, readField, toTime } from '../shared';
 import { resourceOf, type Resource } from './body';
 import { MAIN_FEED } from './feed';
 import { toPages, wholePagesIn } from './pages';
@@ -19,8 +17,6 @@ export async function rowsAround({ strapi }: App, pageHash: number): Promise<Row
   }
   return rows;
 }
-
-const ANY_SITE = 'https://any.invalid';
 
 /** Undefined when `page` is neither a URL nor a path. With no `siteUrl`, a path fits any host. */
 export async function jsonLdResource(app: App, page: string): Promise<Resource | undefined> {

@@ -4,11 +4,11 @@ import { mrssItem, mrssPage } from '../formats/mrss';
 import type { App } from '../settings';
 import { inBatches } from '../util/batches';
 import { hashToText } from '../util/hash';
-import { compress, keyOf, type Body, type Resource } from './body';
+import { cacheKey, compress, type Body, type Resource } from './body';
 import type { Cache } from './cache';
 import { mrssPath, type Feed } from './feed';
 import { fingerprintOf, type Fingerprint } from './fingerprint';
-import { entriesOf } from './pages';
+import { validIn } from './pages';
 import { newestRows, summariseNewest } from './queries';
 
 // The check characters turn away a mangled or made-up cursor before it costs a query.
@@ -36,17 +36,17 @@ export async function mrssResource(
   const { feed, base, before } = request;
   const { pageSize, title, description } = settings.mrss;
   // One more than a page, which tells whether another follows.
-  const stretch = { before, limit: pageSize + 1 };
+  const bounds = { before, limit: pageSize + 1 };
   const urlAfter = (feedOrder?: string): string =>
     `${base}${mrssPath(feed)}${feedOrder ? `?after=${toCursor(feedOrder)}` : ''}`;
   const keyFor = (rows: Fingerprint): string =>
-    keyOf('mrss', settings.bases, settings.mrss, feed, base, before, rows);
+    cacheKey('mrss', settings.bases, settings.mrss, feed, base, before, rows);
 
   async function build(): Promise<Body> {
-    const rows = await newestRows(strapi, feed, stretch);
+    const rows = await newestRows(strapi, feed, bounds);
     let items = '';
     for await (const batch of inBatches(rows.slice(0, pageSize), 250)) {
-      for (const { row, video } of entriesOf(batch, feed, settings.bases)) {
+      for (const { row, video } of validIn(batch, feed, settings.bases)) {
         items += mrssItem(video, guidOf(row));
       }
     }
@@ -60,11 +60,11 @@ export async function mrssResource(
     };
     return {
       key: keyFor(fingerprintOf(rows)),
-      gzipped: await compress(Buffer.from(mrssPage(channel, items))),
+      gzipped: await compress(mrssPage(channel, items)),
     };
   }
 
-  const { fingerprint, start } = await summariseNewest(strapi, feed, stretch);
+  const { fingerprint, start } = await summariseNewest(strapi, feed, bounds);
   // Named by a row, not by the cursor or the host, so requests cannot add slots at will.
   const slot = mrssPath(feed).slice(1) + (before ? `-${start}` : '');
   return cache({ slot, key: keyFor(fingerprint), build });

@@ -1,49 +1,45 @@
 import type { Core } from '@strapi/strapi';
 
-import type { LeftOut, Row } from '../catalogue/columns';
+import type { Row } from '../catalogue/columns';
 import { facetsOfVideo } from '../catalogue/facets';
-import { checkVideo, mediaOf } from '../shared/rules/check';
-import { LIMITS } from '../shared/video/limits';
-import type { Bases, Video } from '../shared/video/types';
-import { toTime } from '../shared/video/values';
-import { breathe, groupBy, inBatches } from '../util/batches';
+import { checkVideo, LIMITS, mediaOf, toTime } from '../shared';
+import type { Bases, LeftOut, Video } from '../shared';
+import { groupBy, inBatches, yieldToRequests } from '../util/batches';
 import type { Feed } from './feed';
 import { rowsIn } from './queries';
 import type { Range } from './ranges';
 
-/** A class, for the reason that `groupBy` avoids a literal. */
-export class Entry {
-  constructor(
-    readonly row: Row,
-    readonly video: Video
-  ) {}
+/** A row that is in a feed, with its clean values. */
+export interface Listed {
+  row: Row;
+  video: Video;
 }
 
 /** Checks every row again: one that came in past the hooks must never break a file. */
-export function entriesOf(rows: Row[], feed: Feed, bases: Bases): Entry[] {
-  const entries: Entry[] = [];
+export function validIn(rows: Row[], feed: Feed, bases: Bases): Listed[] {
+  const videos: Listed[] = [];
   for (const row of rows) {
     const { valid, video } = checkVideo(row, bases);
     if (!valid || !row.publishedAt) continue;
     // SQL matched on hashes, which two values can share.
     const facets = feed.facets.length ? facetsOfVideo(video, row.locale) : [];
-    if (feed.facets.every((facet) => facets.includes(facet))) entries.push(new Entry(row, video));
+    if (feed.facets.every((facet) => facets.includes(facet))) videos.push({ row, video });
   }
-  return entries;
+  return videos;
 }
 
 const by =
   (date: 'publishedAt' | 'createdAt') =>
-  ({ row: a }: Entry, { row: b }: Entry): number =>
+  ({ row: a }: Listed, { row: b }: Listed): number =>
     toTime(a[date]) - toTime(b[date]) || a.id - b.id;
 
-function trimPage(entries: Entry[], leftOut: Map<Row, LeftOut>): Entry[] {
-  if (entries.length === 1) return entries;
-  const latest = new Map<string | undefined, Entry>();
-  for (const entry of entries.sort(by('publishedAt'))) {
-    const earlier = latest.get(mediaOf(entry.video));
+function trimPage(videos: Listed[], leftOut: Map<Row, LeftOut>): Listed[] {
+  if (videos.length === 1) return videos;
+  const latest = new Map<string | undefined, Listed>();
+  for (const listed of videos.sort(by('publishedAt'))) {
+    const earlier = latest.get(mediaOf(listed.video));
     if (earlier) leftOut.set(earlier.row, 'duplicate');
-    latest.set(mediaOf(entry.video), entry);
+    latest.set(mediaOf(listed.video), listed);
   }
   // By creation, which a republish keeps: editing a video must not push it off a full page.
   const kept = [...latest.values()].sort(by('createdAt'));
@@ -56,14 +52,14 @@ export function toPages(
   rows: Row[],
   feed: Feed,
   bases: Bases
-): { pages: Entry[][]; leftOut: Map<Row, LeftOut> } {
-  const entries = entriesOf(rows, feed, bases);
+): { pages: Listed[][]; leftOut: Map<Row, LeftOut> } {
+  const videos = validIn(rows, feed, bases);
   const leftOut = new Map<Row, LeftOut>();
-  if (entries.length < rows.length) {
-    const valid = new Set(entries.map(({ row }) => row));
+  if (videos.length < rows.length) {
+    const valid = new Set(videos.map(({ row }) => row));
     for (const row of rows) if (!valid.has(row)) leftOut.set(row, 'invalid');
   }
-  const pages = [...groupBy(entries, ({ video }) => video.loc).values()];
+  const pages = [...groupBy(videos, ({ video }) => video.loc).values()];
   return { pages: pages.map((page) => trimPage(page, leftOut)), leftOut };
 }
 
@@ -83,7 +79,7 @@ export async function* wholePagesIn(
     const read = await rowsIn(strapi, feed, range, step, held.at(-1));
     const pages: Row[][] = [...groupBy(held.concat(read), (row) => row.pageHash).values()];
     held = read.length < step ? undefined : pages.pop();
-    if (read.length > PAGES_AT_ONCE) await breathe();
+    if (read.length > PAGES_AT_ONCE) await yieldToRequests();
     for await (const some of inBatches(pages, PAGES_AT_ONCE)) yield some.flat();
   }
 }

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 
 import { PAGE_HASH_BITS } from '../catalogue/derive';
 import type { Touched } from '../catalogue/lifecycles';
-import { breathe } from '../util/batches';
+import { yieldToRequests } from '../util/batches';
 import type { Feed } from './feed';
 import { bucketsIn, type Bucket } from './queries';
 import { contains, halvesOf, isWithin, rangeAround, TARGET, WHOLE, type Range } from './ranges';
@@ -55,11 +55,11 @@ export function createPlanner(strapi: Core.Strapi, feeds: Feed[]): Planner {
     ttl: SLICE_LIFE_MS,
     ttlResolution: 0,
   });
-  const keyOf = (feed: Feed, slice: Range): string => `${feed.name}/${slice.prefix}`;
+  const nameOfSlice = (feed: Feed, slice: Range): string => `${feed.name}/${slice.prefix}`;
 
   /** Buckets that are each light enough, or a single page. */
   async function count(feed: Feed, range: Range): Promise<Bucket[]> {
-    await breathe();
+    await yieldToRequests();
     const bits = range.bits + STEP_BITS;
     const buckets: Bucket[] = [];
     for (const bucket of await bucketsIn(strapi, feed, range, bits)) {
@@ -70,7 +70,7 @@ export function createPlanner(strapi: Core.Strapi, feeds: Feed[]): Planner {
   }
 
   function bucketsOf(feed: Feed, slice: Range): Promise<Bucket[]> {
-    const key = keyOf(feed, slice);
+    const key = nameOfSlice(feed, slice);
     const known = slices.get(key);
     if (known) return known;
     const counting = count(feed, slice);
@@ -88,7 +88,7 @@ export function createPlanner(strapi: Core.Strapi, feeds: Feed[]): Planner {
     forget(touched) {
       if (touched === 'all') return slices.clear();
       for (const hash of touched) {
-        for (const feed of feeds) slices.delete(keyOf(feed, rangeAround(hash, STEP_BITS)));
+        for (const feed of feeds) slices.delete(nameOfSlice(feed, rangeAround(hash, STEP_BITS)));
       }
     },
   };

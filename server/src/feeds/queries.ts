@@ -4,7 +4,7 @@ import type { Knex } from 'knex';
 import type { Row } from '../catalogue/columns';
 import { NEVER, PAGE_HASH_BITS } from '../catalogue/derive';
 import { aliased, VIDEO_COLUMNS, videoTable } from '../catalogue/table';
-import { toTime } from '../shared/video/values';
+import { toTime } from '../shared';
 import type { Feed } from './feed';
 import { queryFingerprint, type Fingerprint } from './fingerprint';
 import { boundsOf, type Load, type Range } from './ranges';
@@ -13,7 +13,7 @@ import { boundsOf, type Load, type Range } from './ranges';
 
 export function listed(strapi: Core.Strapi, feed: Feed): Knex.QueryBuilder {
   const now = Date.now();
-  // The sums keep the planner off the date indexes, which hold nearly every row for these terms.
+  // "+ 0" stops the database from using the date indexes, in which nearly every row would match.
   const query = videoTable(strapi).whereRaw('listed_from + 0 <= ? and listed_until + 0 > ?', [
     now,
     now,
@@ -83,27 +83,27 @@ export function rowsIn(
 }
 
 /** The `limit` newest videos, or those that follow a place in the feed. */
-interface Stretch {
+interface PageBounds {
   before?: string;
   limit: number;
 }
 
-function newest(strapi: Core.Strapi, feed: Feed, { before, limit }: Stretch): Knex.QueryBuilder {
+function newest(strapi: Core.Strapi, feed: Feed, { before, limit }: PageBounds): Knex.QueryBuilder {
   const query = listed(strapi, feed).whereRaw("feed_order > ''");
   if (before) query.whereRaw('feed_order < ?', [before]);
   return query.orderByRaw('feed_order desc, id desc').limit(limit);
 }
 
-export const newestRows = (strapi: Core.Strapi, feed: Feed, stretch: Stretch): Promise<Row[]> =>
-  newest(strapi, feed, stretch).select([...VIDEO_COLUMNS, ...aliased(['feedOrder'])]);
+export const newestRows = (strapi: Core.Strapi, feed: Feed, bounds: PageBounds): Promise<Row[]> =>
+  newest(strapi, feed, bounds).select([...VIDEO_COLUMNS, ...aliased(['feedOrder'])]);
 
 /** `start` is the place of the first video. */
 export async function summariseNewest(
   strapi: Core.Strapi,
   feed: Feed,
-  stretch: Stretch
+  bounds: PageBounds
 ): Promise<{ fingerprint: Fingerprint; start: string }> {
-  const rows = newest(strapi, feed, stretch).select('feed_order');
+  const rows = newest(strapi, feed, bounds).select('feed_order');
   const [fingerprint, start] = await queryFingerprint(strapi, rows, 'max(feed_order)');
   return { fingerprint, start: String(start ?? 'end') };
 }

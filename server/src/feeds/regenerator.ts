@@ -37,7 +37,7 @@ export function createRegenerator(
 
   function start(): void {
     running = true;
-    background.run('Regenerating the feeds', work);
+    background.start('Regenerating the feeds', work);
   }
 
   return (touched) => {

@@ -1,13 +1,13 @@
-import type { LeftOut, Row } from '../catalogue/columns';
+import type { Row } from '../catalogue/columns';
 import { markLeftOut } from '../catalogue/left-out';
 import { sitemapUrl, sitemapVideo, URLSET } from '../formats/sitemap';
 import type { App } from '../settings';
-import type { Background } from '../util/background';
+import type { LeftOut } from '../shared';
 import { groupBy, inBatches } from '../util/batches';
-import { compress, keyOf, type Body } from './body';
+import { cacheKey, compress, type Body } from './body';
 import { MAIN_FEED, type Feed } from './feed';
 import { fingerprintOf, NO_ROWS, type Fingerprint } from './fingerprint';
-import { toPages, wholePagesIn, type Entry } from './pages';
+import { toPages, wholePagesIn, type Listed } from './pages';
 import { FILE_LIMIT, TARGET, type Load, type Range } from './ranges';
 
 const BYTES_A_STEP = 2_000_000;
@@ -17,15 +17,15 @@ export const sitemapKey = (
   feed: Feed,
   range: Range,
   rows: Fingerprint
-): string => keyOf('sitemap', settings.bases, feed, range, rows);
+): string => cacheKey('sitemap', settings.bases, feed, range, rows);
 
 /** Writes pages until the file is full, which only a single overloaded page can bring about. */
 function createWriter(): {
-  write(pages: Entry[][], leftOut: Map<Row, LeftOut>): Buffer;
+  write(pages: Listed[][], leftOut: Map<Row, LeftOut>): Buffer;
   written: Load;
 } {
   const written = { videos: 0, bytes: 0 };
-  function writePage(page: Entry[], leftOut: Map<Row, LeftOut>): string {
+  function writePage(page: Listed[], leftOut: Map<Row, LeftOut>): string {
     let markup = '';
     for (const { row, video } of page) {
       const element = sitemapVideo(video);
@@ -46,26 +46,20 @@ function createWriter(): {
   };
 }
 
-function recordLeftOut(
-  app: App,
-  background: Background,
-  rows: Row[],
-  leftOut: Map<Row, LeftOut>
-): void {
+function recordLeftOut(app: App, rows: Row[], leftOut: Map<Row, LeftOut>): void {
   const reasonOf = (row: Row): LeftOut | null => leftOut.get(row) ?? null;
   const changed = rows.filter((row) => row.leftOut !== reasonOf(row));
   if (!changed.length) return;
-  background.run('Noting what was left out', async () => {
+  app.background.start('Noting what was left out', async () => {
     for (const [reason, group] of groupBy(changed, reasonOf)) {
       for await (const batch of inBatches(group, 500)) await markLeftOut(app.strapi, batch, reason);
     }
   });
 }
 
-/** Labels the body with the rows that it read, which may be newer than `expected`. */
+/** The body's key is made from the rows that it read, which may be newer than `expected`. */
 export async function buildSitemapFile(
   app: App,
-  background: Background,
   { feed, range, expected }: { feed: Feed; range: Range; expected: Load }
 ): Promise<Body> {
   const fitting = Math.ceil((BYTES_A_STEP * expected.videos) / (expected.bytes || 1));
@@ -75,11 +69,11 @@ export async function buildSitemapFile(
   const parts: Buffer[] = [Buffer.from(URLSET.head)];
 
   for await (const rows of wholePagesIn(app.strapi, feed, range, step)) {
-    background.signal.throwIfAborted();
+    app.background.signal.throwIfAborted();
     read = fingerprintOf(rows, read);
     const { pages, leftOut } = toPages(rows, feed, app.settings.bases);
     parts.push(write(pages, leftOut));
-    if (feed === MAIN_FEED) recordLeftOut(app, background, rows, leftOut);
+    if (feed === MAIN_FEED) recordLeftOut(app, rows, leftOut);
   }
 
   // The XSD rejects an empty urlset, so only the top file is ever served as one.

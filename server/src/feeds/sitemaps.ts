@@ -1,6 +1,5 @@
 import { sitemapIndex, URLSET } from '../formats/sitemap';
 import type { App } from '../settings';
-import type { Background } from '../util/background';
 import { resourceOf, type Resource } from './body';
 import type { Cache } from './cache';
 import { sitemapPath, type Feed } from './feed';
@@ -26,12 +25,7 @@ export interface Sitemaps {
   rangeOf(feed: Feed, pageHash: number): Promise<Range>;
 }
 
-export function createSitemaps(
-  app: App,
-  background: Background,
-  cache: Cache,
-  planner: Planner
-): Sitemaps {
+export function createSitemaps(app: App, cache: Cache, planner: Planner): Sitemaps {
   const { strapi } = app;
 
   async function fileWithin(feed: Feed, range: Range, limit?: Load): Promise<Resource | undefined> {
@@ -41,7 +35,7 @@ export function createSitemaps(
       slot: sitemapPath(feed, range.bits ? range : undefined).slice(1),
       key: sitemapKey(app, feed, range, rows.fingerprint),
       heavy: range.bits > 0 && !isWithin(rows, ORDINARY),
-      build: () => buildSitemapFile(app, background, { feed, range, expected: rows }),
+      build: () => buildSitemapFile(app, { feed, range, expected: rows }),
     });
   }
 

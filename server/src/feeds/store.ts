@@ -5,8 +5,8 @@ import path from 'node:path';
 import { LRUCache } from 'lru-cache';
 
 import type { App } from '../settings';
-import { PLUGIN_ID } from '../shared/ids';
-import { describeError, type Background } from '../util/background';
+import { PLUGIN_ID } from '../shared';
+import { describeError } from '../util/background';
 import type { Body } from './body';
 
 const MEMORY_BYTES = 16 * 2 ** 20;
@@ -27,7 +27,7 @@ export interface Store {
   set(slot: string, body: Body): void;
 }
 
-export function createStore({ strapi, settings }: App, background: Background): Store {
+export function createStore({ strapi, settings, background }: App): Store {
   const { directory, maxBytes } = settings.cache;
   const memory = new LRUCache<string, Body>({
     maxSize: MEMORY_BYTES,
@@ -38,14 +38,14 @@ export function createStore({ strapi, settings }: App, background: Background): 
     sizeCalculation: chargeFor,
     dispose(_, file, reason) {
       if (reason === 'evict') {
-        background.run('Trimming the cache', () => fs.rm(file, { force: true }));
+        background.start('Trimming the cache', () => fs.rm(file, { force: true }));
       }
     },
   });
   const fileOf = (slot: string): string => path.join(directory, `${slot}.feed`);
   let warned = false;
 
-  background.run('Reading the cache folder', async () => {
+  background.start('Reading the cache folder', async () => {
     for (const name of await fs.readdir(directory).catch(() => [])) {
       const file = path.join(directory, name);
       const stats = OWN_FILE.test(name) && (await fs.stat(file).catch(() => undefined));
@@ -86,7 +86,7 @@ export function createStore({ strapi, settings }: App, background: Background): 
     set(slot, body) {
       memory.set(slot, body);
       if (chargeFor(body.gzipped.length) > maxBytes) return;
-      background.run('Caching a feed', () => write(fileOf(slot), body));
+      background.start('Caching a feed', () => write(fileOf(slot), body));
     },
   };
 }

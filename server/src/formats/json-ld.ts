@@ -1,7 +1,6 @@
 import type { VideoObject, WithContext } from 'schema-dts';
 
-import { fieldsWith } from '../shared/fields';
-import type { Video } from '../shared/video/types';
+import { fieldsWith, type Video } from '../shared';
 
 const WRITERS = fieldsWith(({ jsonLd }) => jsonLd);
 

@@ -1,6 +1,4 @@
-import { fieldsWith } from '../shared/fields';
-import type { Attributes } from '../shared/fields/spec';
-import type { Video } from '../shared/video/types';
+import { fieldsWith, type Attributes, type Video } from '../shared';
 import { documentFrame, GENERATOR, NAMESPACES, writeFields, xml } from './xml';
 
 const IN_ITEM = fieldsWith(({ mrss }) => mrss?.item);

@@ -1,6 +1,4 @@
-import { fieldsWith, SITEMAP_ORDER } from '../shared/fields';
-import { w3cDate } from '../shared/video/dates';
-import type { Video } from '../shared/video/types';
+import { fieldsWith, SITEMAP_ORDER, w3cDate, type Video } from '../shared';
 import { documentFrame, NAMESPACES, writeFields, xml } from './xml';
 
 const WRITERS = fieldsWith(({ sitemap }) => sitemap?.write, SITEMAP_ORDER);

@@ -1,8 +1,7 @@
 import { create, fragment } from 'xmlbuilder2';
 
-import type { Attributes, Writer, Xml } from '../shared/fields/spec';
-import { dropForbidden } from '../shared/video/text';
-import type { Field, Video } from '../shared/video/types';
+import { dropForbidden } from '../shared';
+import type { Attributes, Field, Video, Writer, Xml } from '../shared';
 
 /*
  * xmlbuilder2 writes each shape of element once, with slots that are refilled for every video.

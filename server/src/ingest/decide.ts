@@ -1,15 +1,10 @@
 import { isModified } from '../catalogue/bulk';
 import type { ImportMemory } from '../catalogue/columns';
 import type { Versions } from '../catalogue/table';
-import { FIELD_NAMES } from '../shared/fields';
-import type { ImportProblem } from '../shared/public-types';
-import { checkVideo, dueDate } from '../shared/rules/check';
-import { messageOf } from '../shared/video/messages';
-import type { Bases, Field, Unchecked } from '../shared/video/types';
-import { toTime } from '../shared/video/values';
-import { combine } from '../util/combine';
+import { approve, differs, everyField, messageOf, toTime } from '../shared';
+import type { Bases, Field, ImportProblem, Unchecked } from '../shared';
 import { firstMemory, merge } from './merge';
-import type { Candidate } from './types';
+import type { Candidate, Placed } from './types';
 
 export interface Decision {
   outcome: 'created' | 'updated' | 'unchanged';
@@ -32,35 +27,53 @@ const hasEditorsDraft = ({ draft, live }: Versions): boolean =>
   (!live || isModified({ draft, live })) &&
   toTime(draft.updatedAt) !== draft.imported?.updatedAt;
 
-/** What an import does with one video. Pure, so a dry run is the same decision without the write. */
+/** A source's video has no editor, so it is its entry's in every field. */
+function mirror(
+  { values, standIns, source }: Placed,
+  { draft, live }: Versions,
+  bases: Bases
+): Decision {
+  const whole = everyField((field) => standIns[field] ?? values[field] ?? null);
+  const earlier = (live ?? draft)?.publicationDate ?? source?.publishedAt;
+  whole.publicationDate = approve(whole, bases, earlier).date ?? whole.publicationDate;
+  const publish = [draft, live].some((row) => !row || differs(row, whole, bases));
+  const outcome = publish ? (live ? 'updated' : 'created') : 'unchanged';
+  return { outcome, values: publish ? whole : undefined, publish, problems: [] };
+}
+
+/** What to do with one video. Pure, so a dry run is the same decision without the write. */
 export function decide(
-  candidate: Candidate,
+  candidate: Placed,
   versions: Versions,
   publishing: boolean,
   bases: Bases
 ): Decision {
+  if (candidate.source) return mirror(candidate, versions, bases);
   const { draft, live } = versions;
   const current = draft ?? live;
   const before = current?.imported ?? firstMemory(live, bases);
   const { values, memory, problems } = merge(candidate, current, before, bases);
   const hasChanges = Object.keys(values).length > 0;
-  const differs = hasChanges || problems.length > 0;
+  const isAtOdds = hasChanges || problems.length > 0;
   if (current?.sourceEntry) {
     return leftAlone(
       candidate,
-      differs ? 'Left alone: this video follows another entry.' : undefined
+      isAtOdds ? 'Left alone: this video follows another entry.' : undefined
     );
   }
   if (hasEditorsDraft(versions)) {
     const message = 'Left alone: an editor has unpublished changes to this video.';
-    return { ...leftAlone(candidate, differs || publishing ? message : undefined), memory: before };
+    return {
+      ...leftAlone(candidate, isAtOdds || publishing ? message : undefined),
+      memory: before,
+    };
   }
 
-  const merged = combine(current ?? {}, values);
-  const verdict = checkVideo(merged, bases);
+  const merged: Unchecked = { ...current, ...values };
+  const { problems: broken, date } = approve(merged, bases, live?.publicationDate);
   const note = (field: Field | null, message: string): number =>
     problems.push({ where: candidate.where, field, message });
-  for (const problem of verdict.problems) note(problem.field, messageOf(problem));
+  for (const problem of broken) note(problem.field, messageOf(problem));
   const staysDown = publishing && !live && (draft?.wasUnpublished || memory.unreadable.length > 0);
   if (staysDown && draft?.wasUnpublished) {
     note(null, 'Someone unpublished this video, so it stays a draft.');
@@ -72,22 +85,12 @@ export function decide(
   }
 
   const isBehind = !live || hasChanges || isModified(versions);
-  const publish = publishing && isBehind && verdict.valid && !candidate.isHeld && !staysDown;
+  const publish = publishing && isBehind && !broken.length && !candidate.isHeld && !staysDown;
   const outcome = current ? (hasChanges ? 'updated' : 'unchanged') : 'created';
-  if (!publish) {
-    return {
-      outcome,
-      values: outcome === 'unchanged' ? undefined : values,
-      memory,
-      publish,
-      problems,
-    };
-  }
+  const decision = { outcome, memory, publish, problems } as const;
+  if (!publish) return { ...decision, values: outcome === 'unchanged' ? undefined : values };
 
   // An earlier import may have changed the draft alone, so the live version takes every field.
-  const whole = live
-    ? Object.fromEntries(FIELD_NAMES.map((field) => [field, merged[field]]))
-    : values;
-  const publicationDate = dueDate(verdict.video, live?.publicationDate) ?? merged.publicationDate;
-  return { outcome, values: combine(whole, { publicationDate }), memory, publish, problems };
+  const whole = live ? everyField((field) => merged[field]) : values;
+  return { ...decision, values: { ...whole, publicationDate: date ?? merged.publicationDate } };
 }

@@ -1,42 +1,30 @@
 import { FetchError, type Client } from '../outbound/client';
 import type { Settings } from '../settings';
-import type { LinkDetails } from '../shared/api';
-import { FIELD_NAMES } from '../shared/fields';
-import { readField } from '../shared/rules/check';
-import { parseDate } from '../shared/video/dates';
-import { extensionOf, mimeTypeOf } from '../shared/video/file-types';
-import { LIMITS } from '../shared/video/limits';
-import { Violation } from '../shared/video/messages';
-import { recognise, type Recognised } from '../shared/video/providers';
-import { shorten } from '../shared/video/text';
-import type { Unchecked } from '../shared/video/types';
-import { fromJson, isRecord } from '../shared/video/values';
-import { toPlainText } from '../util/plain-text';
+import { checkVideo, extensionOf, fromJson, isRecord, mimeTypeOf, recognise } from '../shared';
+import type { Field, LinkDetails, Recognised, Unchecked } from '../shared';
+import { toCandidate } from './mend';
 
-const text = (value: unknown, limit: number): string | undefined =>
-  typeof value === 'string' ? shorten(toPlainText(value).trim(), limit) : undefined;
+const OEMBED: Partial<Record<Field, string>> = {
+  title: 'title',
+  description: 'description',
+  uploader: 'author_name',
+  thumbnailLoc: 'thumbnail_url',
+  thumbnailWidth: 'thumbnail_width',
+  thumbnailHeight: 'thumbnail_height',
+  duration: 'duration',
+  publicationDate: 'upload_date',
+};
 
+/** The values of a reply that the rules accept, once mended. */
 function fieldsOf(reply: Record<string, unknown>): Unchecked {
-  const date = parseDate(String(reply.upload_date));
-  return {
-    title: text(reply.title, LIMITS.title),
-    description: text(reply.description, LIMITS.description),
-    uploader: text(reply.author_name, LIMITS.uploader),
-    thumbnailLoc: reply.thumbnail_url,
-    thumbnailWidth: reply.thumbnail_width,
-    thumbnailHeight: reply.thumbnail_height,
-    duration: Math.round(Number(reply.duration)),
-    publicationDate: date instanceof Date ? date.toISOString() : undefined,
-  };
-}
-
-const keepValid = (fields: Unchecked): Unchecked =>
-  Object.fromEntries(
-    FIELD_NAMES.flatMap((field) => {
-      const value = readField(field, fields[field], {});
-      return value === undefined || value instanceof Violation ? [] : [[field, fields[field]]];
-    })
+  const given = Object.entries(OEMBED).filter(([, key]) =>
+    /^(?:string|number)$/.test(typeof reply[key])
   );
+  const text = Object.fromEntries(given.map(([field, key]) => [field, String(reply[key])]));
+  const { values } = toCandidate({ where: 'link', text }, {});
+  const { video } = checkVideo(values, {});
+  return Object.fromEntries(Object.entries(values).filter(([field]) => field in video));
+}
 
 async function askProvider(
   client: Client,
@@ -51,7 +39,7 @@ async function askProvider(
     const reply = fromJson(body.toString());
     if (status !== 200 || !isRecord(reply)) return { fields: {}, failure: 'badReply' };
     // Vimeo answers for a protected video too, but with nothing about it.
-    return { fields: keepValid(fieldsOf(reply)), failure: reply.title ? undefined : 'private' };
+    return { fields: fieldsOf(reply), failure: reply.title ? undefined : 'private' };
   } catch (error) {
     if (error instanceof FetchError) return { fields: {}, failure: error.failure };
     throw error;

@@ -1,11 +1,15 @@
-import { FIELD_NAMES, FIELDS, fieldsWith } from '../shared/fields';
-import type { ImportProblem } from '../shared/public-types';
-import { toStorable } from '../shared/rules/storable';
-import { messageOf, Unreadable } from '../shared/video/messages';
-import { quoted } from '../shared/video/text';
-import type { Bases, Field, Unchecked } from '../shared/video/types';
-import { parseUrl } from '../shared/video/urls';
-import { isUnset } from '../shared/video/values';
+import {
+  FIELD_NAMES,
+  FIELDS,
+  fieldsWith,
+  isUnset,
+  messageOf,
+  parseUrl,
+  quoted,
+  toStorable,
+  Unreadable,
+} from '../shared';
+import type { Bases, Field, ImportProblem, Unchecked } from '../shared';
 import { toPlainText } from '../util/plain-text';
 import type { Candidate, RawVideo } from './types';
 
@@ -39,7 +43,7 @@ function mendValues(values: Unchecked, raw: RawVideo, bases: Bases, noteOn: Note
   }
 }
 
-/** Turns a file's text into field values, mending what needs no guess and noting each change. */
+/** Turns what was given into field values, mending what needs no guess and noting each change. */
 export function toCandidate(raw: RawVideo, bases: Bases): Candidate {
   const problems: ImportProblem[] = [];
   const note: Note = (field, message) => problems.push({ where: raw.where, field, message });
@@ -51,7 +55,7 @@ export function toCandidate(raw: RawVideo, bases: Bases): Candidate {
   if (raw.doubt) hold(null, raw.doubt);
   if (raw.remark) note(null, raw.remark);
 
-  const values: Unchecked = {};
+  const values: Unchecked = { ...raw.values };
   for (const field of FIELD_NAMES) {
     const spelled = raw.text[field];
     const text = typeof spelled === 'string' ? spelled.trim() : spelled;
@@ -61,7 +65,7 @@ export function toCandidate(raw: RawVideo, bases: Bases): Candidate {
     if (value instanceof Unreadable) hold(field, `${quoted(String(text))} ${value.why}`);
     else values[field] = value;
   }
-  if (!raw.isOwn) mendValues(values, raw, bases, note);
+  if (!raw.isExact) mendValues(values, raw, bases, note);
 
   const storable = toStorable(values);
   for (const problem of storable.problems) hold(problem.field, messageOf(problem));
@@ -74,6 +78,7 @@ export function toCandidate(raw: RawVideo, bases: Bases): Candidate {
     standIns,
     problems,
     isHeld: held.length > 0,
+    unstorable: storable.problems,
     unreadable: held.filter((field) => field !== null),
   };
 }

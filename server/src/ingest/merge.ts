@@ -1,9 +1,6 @@
 import type { ImportMemory, Row } from '../catalogue/columns';
-import { FIELD_NAMES, FIELDS } from '../shared/fields';
-import type { ImportProblem } from '../shared/public-types';
-import { checkVideo, normalForm } from '../shared/rules/check';
-import type { Bases, Field, Unchecked } from '../shared/video/types';
-import { isUnset } from '../shared/video/values';
+import { checkVideo, FIELD_NAMES, FIELDS, isUnset, normalForm } from '../shared';
+import type { Bases, Field, ImportProblem, Unchecked } from '../shared';
 import { hashToText } from '../util/hash';
 import type { Candidate } from './types';
 

@@ -1,19 +1,17 @@
-import { errors } from '@strapi/utils';
+import type { Field, ImportProblem, Problem, Spelled, Unchecked } from '../shared';
 
-import type { Spelled } from '../shared/fields/spec';
-import type { ImportProblem } from '../shared/public-types';
-import type { Field, Unchecked } from '../shared/video/types';
-
-/** A video as a file spells it. An absent field is one that the file lacks. */
+/** A video as a file, a link or a source gives it. An absent field is one that it lacks. */
 export interface RawVideo {
   where: string;
   text: Partial<Record<Field, Spelled>>;
+  /** Values that are not text to be read. */
+  values?: Unchecked;
   /** The top of the rating's scale. */
   bestRating?: number;
   /** In XML, a relative URL is relative to the page, else to this. In CSV it is the field's own path. */
   relativeTo?: { url?: string };
-  /** From our own feeds, and so exact. */
-  isOwn?: boolean;
+  /** From our own feeds, and so not to be mended. */
+  isExact?: boolean;
   /** From a spreadsheet that may write a thousand as 1.000. */
   mayGroupWithDots?: boolean;
   /** Why its values cannot be relied on. */
@@ -21,9 +19,6 @@ export interface RawVideo {
   /** What the reader had to choose or pass over. */
   remark?: string;
 }
-
-export type Found =
-  { video: RawVideo } | { link: string; kind: 'sitemap' | 'next' } | { problem: ImportProblem };
 
 /** A video ready to be compared with the catalogue. */
 export interface Candidate {
@@ -35,7 +30,13 @@ export interface Candidate {
   /** Something could not be read. It may have been an embargo, so the video is not published. */
   isHeld: boolean;
   unreadable: Field[];
+  unstorable: Problem[];
 }
 
-export const unreadableFile = (why: string): Error =>
-  new errors.ValidationError(`Nothing was imported: ${why}`);
+/** A candidate, and the video that it becomes unless the catalogue has it under another id. */
+export interface Placed extends Candidate {
+  documentId: string;
+  locale: string;
+  /** The entry that it mirrors, and when that was published. */
+  source?: { entry: string; publishedAt?: string };
+}

@@ -1,9 +1,10 @@
 import type { Core } from '@strapi/strapi';
 import type { Knex } from 'knex';
 
-import { deleteRows } from '../db/transactions';
-import { PAGE_SIZE, toPage, type FindingsByKind, type Page } from '../shared/api';
-import { scrub } from '../shared/rules/storable';
+import { deleteRows } from '../db/dialect';
+import { idsOf } from '../db/transactions';
+import { PAGE_SIZE, scrub, toPage, type FindingsByKind, type Page } from '../shared';
+import { addModel } from '../strapi/database';
 import { inBatches } from '../util/batches';
 
 /* What imports, checks and sources have to report. All of it can be found again. */
@@ -19,9 +20,8 @@ export interface Finding<Kind extends FindingKind> {
   data: FindingsByKind[Kind];
 }
 
-// A model, not a content type, so it has no API and is not exported.
 export function addFindingsModel(strapi: Core.Strapi): void {
-  strapi.get('models').add({
+  addModel(strapi, {
     uid: UID,
     singularName: 'finding',
     tableName: TABLE,
@@ -62,7 +62,7 @@ export async function clearSubjects(strapi: Core.Strapi, subjects: string[]): Pr
   const old: { id: number }[] = await strapi.db
     .query(UID)
     .findMany({ select: ['id'], where: { subject: subjects } });
-  await deleteRows(strapi, UID, old);
+  await deleteRows(strapi, UID, idsOf(old));
 }
 
 export const findingTable = (strapi: Core.Strapi): Knex.QueryBuilder =>

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 
-import type { Core } from '@strapi/strapi';
 import { errors } from '@strapi/utils';
 
-import type { Job, JobKind, JobResults } from '../shared/api';
-import { describeError, type Background } from '../util/background';
-import { exclusively, readState, writeState } from './state';
+import type { App } from '../settings';
+import type { Job, JobKind, JobResults } from '../shared';
+import { describeError } from '../util/background';
+import { oneAtATime, readState, writeState } from './state';
 
 const HEARTBEAT_MS = 500;
 const SILENT_TOO_LONG_MS = 30_000;
@@ -32,7 +32,7 @@ export interface Jobs {
 }
 
 /** State is in the database: the next poll may reach another instance, or follow a reload. */
-export function createJobs(strapi: Core.Strapi, background: Background): Jobs {
+export function createJobs({ strapi, background }: App): Jobs {
   const save = (kind: JobKind, job: Job): Promise<void> =>
     writeState(strapi, `job-${kind}`, { ...job, updatedAt: Date.now() });
 
@@ -89,13 +89,13 @@ export function createJobs(strapi: Core.Strapi, background: Background): Jobs {
         total: 0,
         updatedAt: Date.now(),
       };
-      await exclusively(strapi, async () => {
+      await oneAtATime(strapi, async () => {
         if ((await latest(kind))?.state === 'running') {
           throw new errors.ApplicationError('This is already running. Wait for it, or cancel it.');
         }
         await save(kind, job);
       });
-      background.run(`The ${kind} job`, () => perform(kind, job, work));
+      background.start(`The ${kind} job`, () => perform(kind, job, work));
       return job;
     },
     cancel: async (kind) => writeState(strapi, `cancel-${kind}`, (await latest(kind))?.id ?? ''),

@@ -1,8 +1,9 @@
 import type { Core } from '@strapi/strapi';
-import type { Knex } from 'knex';
 
-import { atomically, run } from '../db/transactions';
-import { PLUGIN_ID } from '../shared/ids';
+import { lockIds } from '../db/locks';
+import { atomically, execute, tableOf } from '../db/transactions';
+import { PLUGIN_ID } from '../shared';
+import { STORE } from '../strapi/database';
 
 /* Small values that all instances share, in Strapi's core store. */
 
@@ -22,18 +23,14 @@ export const writeState = (strapi: Core.Strapi, key: string, value: unknown): Pr
 export const DERIVATION_KEY = 'derivation';
 
 /** A transaction that takes turns with its like on every instance. */
-export async function exclusively<Result>(
+export async function oneAtATime<Result>(
   strapi: Core.Strapi,
   work: () => Promise<Result>
 ): Promise<Result> {
-  const table = (): Knex.QueryBuilder => strapi.db.getConnection('strapi_core_store_settings');
-  // Found first, then locked by id: on MySQL, locking by key would lock the whole table.
-  const ids = await run<number[]>(
-    strapi,
-    table().where('key', `plugin_${PLUGIN_ID}_${DERIVATION_KEY}`).pluck('id')
-  );
+  const row = tableOf(strapi, STORE.uid).where('key', STORE.keyPrefix + DERIVATION_KEY);
+  const ids = await execute<number[]>(strapi, row.pluck('id'));
   return atomically(strapi, async () => {
-    await run(strapi, table().whereIn('id', ids).forUpdate());
+    await lockIds(strapi, STORE.uid, ids);
     return work();
   });
 }

@@ -6,10 +6,8 @@ import { Agent, request, type Dispatcher } from 'undici';
 
 import { version } from '../../../package.json';
 import { GENERATOR } from '../formats/xml';
-import type { Settings } from '../settings';
-import type { FetchFailure } from '../shared/api';
-import { isPublicAddress, withoutBrackets } from '../shared/rules/warnings';
-import { parseUrl } from '../shared/video/urls';
+import type { App, Settings } from '../settings';
+import { isPublicAddress, parseUrl, withoutBrackets, type FetchFailure } from '../shared';
 
 const USER_AGENT = `${GENERATOR}/${version}`;
 
@@ -57,6 +55,8 @@ export interface Client {
   get(url: string, options: FetchOptions): Promise<Reply & { body: Buffer }>;
   close(): Promise<void>;
 }
+
+export type AppWithClient = App & { client: Client };
 
 // The socket connects to the addresses checked here, so a second DNS answer cannot differ.
 const lookUpPublic: LookupFunction = (host, options, done) =>

@@ -1,6 +1,6 @@
 import probe, { type ProbeResult } from 'probe-image-size';
 
-import type { Thumbnail } from '../shared/api';
+import type { Thumbnail } from '../shared';
 import { FetchError, type Client } from './client';
 
 const MAX_BYTES = 8 * 2 ** 20;

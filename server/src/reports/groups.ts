@@ -4,8 +4,8 @@ import type { Knex } from 'knex';
 import { aliased, videoTable } from '../catalogue/table';
 import { MAIN_FEED } from '../feeds/feed';
 import { listed } from '../feeds/queries';
-import { PAGE_SIZE, toPage, type Group, type Page, type VideoRef } from '../shared/api';
-import { breathe } from '../util/batches';
+import { PAGE_SIZE, toPage, type Group, type Page, type VideoRef } from '../shared';
+import { yieldToRequests } from '../util/batches';
 
 const WEEK_MS = 7 * 86_400_000;
 const ROWS_A_STEP = 40_000;
@@ -38,7 +38,7 @@ function rowsOf(strapi: Core.Strapi, group: PublishedGroup): [Knex.QueryBuilder,
 }
 
 async function countOf(strapi: Core.Strapi, rows: Knex.QueryBuilder): Promise<number> {
-  await breathe();
+  await yieldToRequests();
   const [{ total }]: { total?: unknown }[] = await strapi.db.connection
     .count({ total: '*' })
     .from(rows.as('counted'));

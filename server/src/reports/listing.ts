@@ -2,11 +2,8 @@ import type { ImportMemory, Row } from '../catalogue/columns';
 import { aliased, guidOf, versionsOf, VIDEO_COLUMNS, videoTable } from '../catalogue/table';
 import type { Versions } from '../catalogue/table';
 import type { App } from '../settings';
-import type { ListedVideo, Listing, VideoRef } from '../shared/api';
-import { checkVideo } from '../shared/rules/check';
-import type { Problem } from '../shared/video/messages';
-import type { Bases, Unchecked } from '../shared/video/types';
-import { fromJson, isUnset } from '../shared/video/values';
+import { checkVideo, fromJson, isUnset } from '../shared';
+import type { Bases, ListedVideo, Listing, Problem, Unchecked, VideoRef } from '../shared';
 import { groupBy } from '../util/batches';
 
 const COLUMNS = [...VIDEO_COLUMNS, ...aliased(['listedFrom', 'listedUntil', 'imported'])];

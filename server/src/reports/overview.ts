@@ -1,22 +1,22 @@
+import type { AppWithFeeds } from '../feeds';
 import { MAIN_FEED, mrssPath, sitemapPath } from '../feeds/feed';
-import { entriesOf } from '../feeds/pages';
+import { validIn } from '../feeds/pages';
 import { newestRows } from '../feeds/queries';
 import { isServed } from '../feeds/sitemaps';
-import type { Runtime } from '../runtime';
-import type { Overview } from '../shared/api';
-import { hostOf } from '../shared/video/urls';
+import { hostOf, type Overview } from '../shared';
+import { allLocales } from '../strapi/plugins';
 import { countGroup } from './groups';
 
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 
-async function recentHosts({ strapi, settings }: Runtime): Promise<string[]> {
+async function recentHosts({ strapi, settings }: AppWithFeeds): Promise<string[]> {
   const rows = await newestRows(strapi, MAIN_FEED, { limit: 200 });
   return [
-    ...new Set(entriesOf(rows, MAIN_FEED, settings.bases).map(({ video }) => hostOf(video.loc))),
+    ...new Set(validIn(rows, MAIN_FEED, settings.bases).map(({ video }) => hostOf(video.loc))),
   ];
 }
 
-export async function countListed({ strapi, feeds }: Runtime): Promise<number> {
+export async function countListed({ strapi, feeds }: AppWithFeeds): Promise<number> {
   const files = await feeds.planner.filesOf(MAIN_FEED);
   return Math.max(
     sum(files.map(({ videos }) => videos)) - (await countGroup(strapi, 'leftOut')),
@@ -24,8 +24,8 @@ export async function countListed({ strapi, feeds }: Runtime): Promise<number> {
   );
 }
 
-export async function overviewOf(runtime: Runtime, base: string): Promise<Overview> {
-  const { strapi, settings, feeds } = runtime;
+export async function overviewOf(app: AppWithFeeds, base: string): Promise<Overview> {
+  const { strapi, settings, feeds } = app;
   const planned = await feeds.planner.filesOf(MAIN_FEED);
   const files = planned
     .filter(isServed)
@@ -41,11 +41,10 @@ export async function overviewOf(runtime: Runtime, base: string): Promise<Overvi
     bytes: sum(files.map(({ bytes }) => bytes)),
     lastPublished: Math.max(...files.map(({ lastPublished }) => lastPublished)),
   });
-  const locales = strapi.plugin('i18n').service('locales');
 
   return {
     counts: {
-      listed: await countListed(runtime),
+      listed: await countListed(app),
       scheduled: await countGroup(strapi, 'scheduled'),
       expiring: await countGroup(strapi, 'expiring'),
       expired: await countGroup(strapi, 'expired'),
@@ -57,10 +56,8 @@ export async function overviewOf(runtime: Runtime, base: string): Promise<Overvi
       mrss: base + mrssPath(feed),
     })),
     files: files.length && (await feeds.sitemaps.single(MAIN_FEED)) ? [asOneFile()] : files,
-    otherHosts: (await recentHosts(runtime)).filter((host) => host !== hostOf(base)),
+    otherHosts: (await recentHosts(app)).filter((host) => host !== hostOf(base)),
     hasSources: settings.sources.length > 0,
-    locales: (await locales.setIsDefault(await locales.find())).map(
-      ({ code, name, isDefault }: Overview['locales'][number]) => ({ code, name, isDefault })
-    ),
+    locales: await allLocales(strapi),
   };
 }

@@ -3,14 +3,13 @@ import { pageHashOf } from '../catalogue/derive';
 import { guidOf } from '../catalogue/table';
 import { MAIN_FEED } from '../feeds/feed';
 import { rowsAround } from '../feeds/json-ld';
-import { entriesOf, toPages } from '../feeds/pages';
+import { toPages, validIn } from '../feeds/pages';
 import { toScriptJson, videoObject } from '../formats/json-ld';
 import { mrssItem } from '../formats/mrss';
 import { sitemapUrl, sitemapVideo } from '../formats/sitemap';
 import type { App } from '../settings';
-import type { Preview, VideoRef } from '../shared/api';
-import { checkVideo, mediaOf } from '../shared/rules/check';
-import type { Unchecked, Video } from '../shared/video/types';
+import { checkVideo, mediaOf } from '../shared';
+import type { Preview, Unchecked, Video, VideoRef } from '../shared';
 import { findVersions, listingOf, unreadIn } from './listing';
 
 // Text has its brackets escaped, so this breaks only between elements.
@@ -26,7 +25,7 @@ async function withFreshMark(app: App, live: Row | undefined): Promise<Row | und
 async function hasTwin(app: App, ref: VideoRef, video: Partial<Video>): Promise<boolean> {
   const pageHash = pageHashOf(video.loc);
   if (pageHash === undefined) return false;
-  return entriesOf(await rowsAround(app, pageHash), MAIN_FEED, app.settings.bases).some(
+  return validIn(await rowsAround(app, pageHash), MAIN_FEED, app.settings.bases).some(
     (other) =>
       other.video.loc === video.loc &&
       mediaOf(other.video) === mediaOf(video) &&

@@ -6,9 +6,9 @@ import {
   sitemapFileHandler,
   sitemapHandler,
 } from '../controllers/public';
-import { feedsOf, mrssPath, sitemapPath } from '../feeds/feed';
-import type { App } from '../settings';
-import { PLUGIN_ID } from '../shared/ids';
+import { mrssPath, sitemapPath } from '../feeds/feed';
+import type { Runtime } from '../runtime';
+import { PLUGIN_ID } from '../shared';
 
 const open = (path: string, handler: Core.MiddlewareHandler): Core.RouteInput => ({
   method: 'GET',
@@ -18,18 +18,19 @@ const open = (path: string, handler: Core.MiddlewareHandler): Core.RouteInput =>
 });
 
 /** At Strapi's root, so that one proxy rule puts them on the website's host. */
-export function addPublicRoutes({ strapi, settings }: App): void {
-  const feeds = feedsOf(settings);
+export function addPublicRoutes(app: Runtime): void {
+  const { strapi } = app;
+  const feeds = app.feeds.all;
   const apiPrefix = strapi.config.get<string>('api.rest.prefix', '/api');
   strapi.server.routes([
-    open(`${apiPrefix}/${PLUGIN_ID}/json-ld`, jsonLdHandler(strapi)),
+    open(`${apiPrefix}/${PLUGIN_ID}/json-ld`, jsonLdHandler(app)),
     ...feeds.flatMap((feed) => [
-      open(sitemapPath(feed), sitemapHandler(strapi, feed)),
-      open(mrssPath(feed), mrssHandler(strapi, feed)),
+      open(sitemapPath(feed), sitemapHandler(app, feed)),
+      open(mrssPath(feed), mrssHandler(app, feed)),
     ]),
     // The main feed's pattern goes last: it would also match a feed named "sitemap-…".
     ...feeds
-      .reverse()
-      .map((feed) => open(sitemapPath(feed, ':range'), sitemapFileHandler(strapi, feed))),
+      .toReversed()
+      .map((feed) => open(sitemapPath(feed, ':range'), sitemapFileHandler(app, feed))),
   ]);
 }

@@ -11,7 +11,7 @@ import type {
   ImportResult,
   ImportService,
   SourcesService,
-} from '../shared/public-types';
+} from '../shared';
 import { regenerate } from '../upkeep/regenerate';
 
 interface Host {

@@ -3,11 +3,9 @@ import path from 'node:path';
 import type { Core } from '@strapi/strapi';
 import { yup } from '@strapi/utils';
 
-import { PLUGIN_ID } from '../shared/ids';
-import type { FeedFilter, Source, VideoSitemapConfig } from '../shared/public-types';
-import { PROVIDERS } from '../shared/video/providers';
-import type { Bases } from '../shared/video/types';
-import { parseUrl } from '../shared/video/urls';
+import { parseUrl, PLUGIN_ID, PROVIDERS } from '../shared';
+import type { Bases, FeedFilter, Source, VideoSitemapConfig } from '../shared';
+import type { Background } from '../util/background';
 
 export interface Settings {
   bases: Bases;
@@ -23,6 +21,7 @@ export interface Settings {
 export interface App {
   strapi: Core.Strapi;
   settings: Settings;
+  background: Background;
 }
 
 const FEED_NAME = /^[a-z\d]+(?:[-_][a-z\d]+)*$/i;

@@ -1,9 +1,7 @@
 /* What the admin panel and the server say to each other. */
-import type { LeftOut } from '../catalogue/columns';
 import { PLUGIN_ID } from './ids';
 import type { ImportCounts, ImportProblem, SyncResult } from './public-types';
-import type { MessageValues, Problem } from './video/messages';
-import type { Field, Unchecked } from './video/types';
+import type { Bases, Field, MessageValues, Problem, Unchecked } from './video';
 
 export const ACTIONS = {
   read: 'See the Video feeds page',
@@ -20,6 +18,8 @@ export interface VideoRef {
   documentId: string;
   locale: string | null;
 }
+
+export type LeftOut = 'invalid' | 'duplicate' | 'pageFull';
 
 export type Listing =
   | { state: 'draft' | 'listed' }
@@ -54,7 +54,13 @@ export interface Overview {
   /** Hosts of recent pages, other than that of the feeds. */
   otherHosts: string[];
   hasSources: boolean;
-  locales: { code: string; name: string; isDefault: boolean }[];
+  locales: Locale[];
+}
+
+export interface Locale {
+  code: string;
+  name: string;
+  isDefault: boolean;
 }
 
 export const PAGE_SIZE = 25;
@@ -165,3 +171,28 @@ export interface Job<Kind extends JobKind = JobKind> {
   error?: string;
   updatedAt: number;
 }
+
+type Paged<Item, Input = object> = [Input & { offset: number }, Page<Item>];
+
+/** Each admin route, with what it takes and what it gives. */
+export type Routes = {
+  'GET /bases': [object, Bases];
+  'POST /listings': [{ videos: VideoRef[] }, ListedVideo[]];
+  'POST /preview': [VideoRef & { values: Unchecked }, Preview];
+  'GET /source': [{ documentId: string }, SourceLink | null];
+  'GET /thumbnail': [{ url: string }, Thumbnail | null];
+  'POST /link': [{ url: string }, LinkDetails];
+  'POST /restrict': [RestrictionRequest, RestrictionResult];
+  'POST /check': [{ values: Unchecked }, CheckFinding[]];
+  'GET /overview': [object, Overview];
+  'GET /drafts': [object, number];
+  'GET /group': Paged<ListedVideo, { group: Group }>;
+} & {
+  [Kind in keyof FindingsByKind as `GET /findings/${Kind}`]: Paged<FindingsByKind[Kind]>;
+} & Record<`GET /jobs/${JobKind}`, [object, Job | null]> &
+  Record<`POST /jobs/${JobKind}`, [object, Job]> &
+  Record<`POST /jobs/${JobKind}/cancel`, [object, unknown]>;
+
+export type Route = keyof Routes;
+export type InputOf<Name extends Route> = Routes[Name][0];
+export type OutputOf<Name extends Route> = Routes[Name][1];

@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 
 import type { Core } from '@strapi/strapi';
 
-import { PLUGIN_ID } from '../shared/ids';
+import { PLUGIN_ID } from '../shared';
 
 export const describeError = (error: unknown): string =>
   error instanceof Error ? error.message : String(error);
@@ -12,7 +12,7 @@ export interface Background {
   /** Aborts when Strapi shuts down. */
   signal: AbortSignal;
   /** Starts work that nobody waits for. A failure is logged and goes no further. */
-  run(what: string, work: () => Promise<unknown>): void;
+  start(what: string, work: () => Promise<unknown>): void;
   /** Rejects at shutdown, or when `cancel` aborts. */
   sleep(ms: number, cancel?: AbortSignal): Promise<void>;
   close(): Promise<void>;
@@ -27,7 +27,7 @@ export function createBackground(strapi: Core.Strapi): Background {
 
   return {
     signal,
-    run(what, work) {
+    start(what, work) {
       if (signal.aborted) return;
       const task = outsideTransactions(async () => work())
         .catch((error) => {

@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 
 /** Lets waiting requests run. SQLite answers at once, so awaiting a query does not. */
-export const breathe = (): Promise<void> => setImmediate();
+export const yieldToRequests = (): Promise<void> => setImmediate();
 
-/** Breathes after each batch. */
+/** Lets waiting requests run between the batches. */
 export async function* inBatches<T>(
   items: Iterable<T> | AsyncIterable<T>,
   size: number
@@ -13,7 +13,7 @@ export async function* inBatches<T>(
     if (batch.length === size) {
       yield batch;
       batch = [];
-      await breathe();
+      await yieldToRequests();
     }
     batch.push(item);
   }
@@ -26,8 +26,7 @@ export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Ma
     const key = keyOf(item);
     const group = groups.get(key);
     if (group) group.push(item);
-    // V8 may put a literal straight in its old heap, where it keeps its items until a full collection.
-    else groups.set(key, Array.of(item));
+    else groups.set(key, [item]);
   }
   return groups;
 }

@@ -2,7 +2,7 @@ import { Checkbox } from '@strapi/design-system';
 import { memo, type KeyboardEvent, type ReactElement } from 'react';
 import { styled } from 'styled-components';
 
-import type { Country } from '../../../../server/src/shared/video/country-names';
+import type { Country } from '../../../../server/src/shared';
 
 const ROW_HEIGHT = 32;
 

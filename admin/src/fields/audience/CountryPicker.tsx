@@ -2,9 +2,7 @@ import { Button, Field, Flex, TextInput } from '@strapi/design-system';
 import { Plus } from '@strapi/icons';
 import { useCallback, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
 
-import { COUNTRY_PRESETS } from '../../../../server/src/shared/video/countries';
-import type { Countries } from '../../../../server/src/shared/video/country-names';
-import { splitList } from '../../../../server/src/shared/video/text';
+import { COUNTRY_PRESETS, splitList, type Countries } from '../../../../server/src/shared';
 import { Chips } from '../../components/Chips';
 import { Note, Stack } from '../../components/Stack';
 import { useText } from '../../text';

@@ -2,7 +2,7 @@ import { Checkbox, Flex, Radio } from '@strapi/design-system';
 import { useForm } from '@strapi/strapi/admin';
 import { useRef, type ComponentType, type ReactElement } from 'react';
 
-import { PLATFORMS } from '../../../../server/src/shared/video/types';
+import { PLATFORMS } from '../../../../server/src/shared';
 import { Note, Stack } from '../../components/Stack';
 import { useText } from '../../text';
 import type { ControlProps } from '../frame';

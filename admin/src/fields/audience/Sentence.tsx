@@ -1,8 +1,7 @@
 import type { ReactElement } from 'react';
 import { useIntl } from 'react-intl';
 
-import { COUNTRIES } from '../../../../server/src/shared/video/countries';
-import { PLATFORMS } from '../../../../server/src/shared/video/types';
+import { COUNTRIES, PLATFORMS } from '../../../../server/src/shared';
 import { Text } from '../../components/Stack';
 import { useText } from '../../text';
 import { toRule, type Rule, type RuleField } from './rule';

@@ -1,6 +1,5 @@
-import type { RestrictionRequest } from '../../../../server/src/shared/api';
-import { RELATIONSHIPS, type Relationship } from '../../../../server/src/shared/video/types';
-import { isRecord } from '../../../../server/src/shared/video/values';
+import { isRecord, RELATIONSHIPS } from '../../../../server/src/shared';
+import type { Relationship, RestrictionRequest } from '../../../../server/src/shared';
 
 export type RuleField = RestrictionRequest['field'];
 

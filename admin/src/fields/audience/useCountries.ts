@@ -1,7 +1,7 @@
 import { useMemo } from 'react';
 import { useIntl } from 'react-intl';
 
-import { countriesIn, type Countries } from '../../../../server/src/shared/video/country-names';
+import { countriesIn, type Countries } from '../../../../server/src/shared';
 
 export function useCountries(): Countries {
   const { locale } = useIntl();

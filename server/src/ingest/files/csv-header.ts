@@ -1,8 +1,7 @@
 import { parse } from 'csv-parse/sync';
 
-import { FIELD_NAMES, FIELDS } from '../../shared/fields';
-import type { Field } from '../../shared/video/types';
-import { unreadableFile } from '../types';
+import { FIELD_NAMES, FIELDS, type Field } from '../../shared';
+import { unreadableFile } from './found';
 
 /** The last three stand for attributes, which a spreadsheet keeps in columns of their own. */
 export type Column = Field | 'restrictionRelationship' | 'platformRelationship' | 'currency';

@@ -2,9 +2,9 @@ import { pipeline } from 'node:stream';
 
 import { CsvError, parse } from 'csv-parse';
 
-import { combine } from '../../util/combine';
-import { unreadableFile, type Found, type RawVideo } from '../types';
+import type { RawVideo } from '../types';
 import { columnNamed, CSV_OPTIONS, findHeader, type Column } from './csv-header';
+import { remark, unreadableFile, type Found } from './found';
 
 interface Line {
   cells: string[];
@@ -62,16 +62,13 @@ function textOf(cells: string[], columns: (Column | undefined)[]): RawVideo['tex
     }
   });
   const { restrictionRelationship = '', platformRelationship = '', currency = '', ...text } = given;
-  return combine(text, {
+  return {
+    ...text,
     restriction: text.restriction && `${restrictionRelationship} ${text.restriction}`,
     platform: text.platform && `${platformRelationship} ${text.platform}`,
     prices: text.prices && `${text.prices} ${currency}`,
-  });
+  };
 }
-
-const remark = (where: string, message: string): Found => ({
-  problem: { where, field: null, message },
-});
 
 /** `start` is the beginning of `text`, in which to look for the header. */
 export async function* readCsv(text: AsyncIterable<string>, start: string): AsyncGenerator<Found> {

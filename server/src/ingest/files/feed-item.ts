@@ -1,6 +1,5 @@
-import { fieldsWith } from '../../shared/fields';
-import { starsOf } from '../../shared/fields/community';
-import { atomLinks, best, childrenOf, textOf, type Element } from '../../shared/video/elements';
+import { atomLinks, best, childrenOf, fieldsWith, starsOf, textOf } from '../../shared';
+import type { Element } from '../../shared';
 import type { RawVideo } from '../types';
 import { isSurelyVideo, mayBeVideo, merit } from './renditions';
 

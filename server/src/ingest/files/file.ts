@@ -7,8 +7,8 @@ import { createGunzip } from 'node:zlib';
 
 import { DecodeStream } from 'encoding-sniffer';
 
-import { unreadableFile, type Found } from '../types';
 import { readCsv } from './csv';
+import { unreadableFile, type Found } from './found';
 import { readXml } from './xml';
 
 export const MAX_BYTES = 200 * 2 ** 20;

@@ -5,13 +5,16 @@ import path from 'node:path';
 import { errors } from '@strapi/utils';
 
 import { SAVE_BATCH } from '../../catalogue/bulk';
-import { defaultLocale } from '../../catalogue/table';
 import type { Progress } from '../../jobs/jobs';
-import type { Runtime } from '../../runtime';
-import type { ImportCounts, ImportOptions, ImportProblem } from '../../shared/public-types';
+import { oneAtATime } from '../../jobs/state';
+import type { AppWithClient } from '../../outbound/client';
+import type { ImportCounts, ImportOptions, ImportProblem } from '../../shared';
+import { allLocales, defaultLocale } from '../../strapi/plugins';
 import { inBatches } from '../../util/batches';
 import { applyBatch, type ApplyOptions } from '../apply';
+import { lockMatches } from '../identify';
 import { readFile } from './file';
+import { remark } from './found';
 import { createSpool, createSpooler } from './spool';
 import { readUrl } from './url';
 
@@ -20,9 +23,9 @@ export interface ImportRequest extends ImportOptions, Pick<ApplyOptions, 'user'>
   onProblems(problems: ImportProblem[]): unknown;
 }
 
-export async function resolveLocale({ strapi }: Runtime, locale?: string): Promise<string> {
+export async function resolveLocale({ strapi }: AppWithClient, locale?: string): Promise<string> {
   if (!locale) return defaultLocale(strapi);
-  if (await strapi.plugin('i18n').service('locales').findByCode(locale)) return locale;
+  if ((await allLocales(strapi)).some(({ code }) => code === locale)) return locale;
   throw new errors.ValidationError(
     `There is no locale "${locale}". Add it under Internationalization first.`
   );
@@ -30,21 +33,21 @@ export async function resolveLocale({ strapi }: Runtime, locale?: string): Promi
 
 /** Reads everything to a spool on disk before the first write, so a broken file changes nothing. */
 export async function runImport(
-  runtime: Runtime,
+  app: AppWithClient,
   request: ImportRequest,
   { signal, report }: Progress<ImportCounts>
 ): Promise<ImportCounts> {
   const { from, publish = false, dryRun = false, user } = request;
-  const options = { locale: await resolveLocale(runtime, request.locale), publish, dryRun, user };
+  const locale = await resolveLocale(app, request.locale);
   const counts = { found: 0, created: 0, updated: 0, unchanged: 0, published: 0 };
   const folder = await fs.mkdtemp(path.join(os.tmpdir(), 'video-import-'));
   const spool = createSpool(folder);
 
   async function fillSpool(): Promise<void> {
-    const toSpooled = createSpooler(runtime.settings.bases);
+    const toSpooled = createSpooler(locale, app.settings.bases);
     const all =
       'url' in from
-        ? readUrl(runtime.client, from.url, folder, signal)
+        ? readUrl(app.client, from.url, folder, signal)
         : readFile(from.file, path.join(folder, 'unpacked'));
     for await (const batch of inBatches(all, SAVE_BATCH)) {
       signal.throwIfAborted();
@@ -57,14 +60,14 @@ export async function runImport(
   try {
     await fillSpool();
     if (!counts.found) {
-      await request.onProblems([
-        { where: 'file', field: null, message: 'No video was found in it.' },
-      ]);
+      await request.onProblems([remark('file', 'No video was found in it.').problem]);
     }
     for await (const batch of spool.read()) {
       signal.throwIfAborted();
       const candidates = batch.flatMap((item) => ('candidate' in item ? item.candidate : []));
-      const decisions = await applyBatch(runtime, candidates, options);
+      const decisions = await oneAtATime(app.strapi, async () =>
+        applyBatch(app, candidates, await lockMatches(app, candidates), { publish, dryRun, user })
+      );
       const problems = batch.flatMap((item) => {
         if ('problem' in item) {
           if (item.isRepeat) counts.unchanged++;

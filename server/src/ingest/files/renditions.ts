@@ -1,6 +1,4 @@
-import type { Element } from '../../shared/video/elements';
-import { extensionOf, mimeTypeOf, UNKNOWN_FILE_TYPE } from '../../shared/video/file-types';
-import { recognise } from '../../shared/video/providers';
+import { extensionOf, mimeTypeOf, recognise, UNKNOWN_FILE_TYPE, type Element } from '../../shared';
 
 const NOT_VIDEO =
   /^(?:jpe?g|png|gif|webp|svg|avif|bmp|mp3|m4a|aac|wav|flac|oga|opus|pdf|torrent|vtt|srt|zip)$/;

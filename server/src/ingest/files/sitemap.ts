@@ -1,5 +1,4 @@
-import { fieldsWith } from '../../shared/fields';
-import { childrenOf, type Element } from '../../shared/video/elements';
+import { childrenOf, fieldsWith, type Element } from '../../shared';
 import type { RawVideo } from '../types';
 
 const READERS = fieldsWith(({ sitemap }) => sitemap?.read);

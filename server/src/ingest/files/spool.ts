@@ -1,17 +1,16 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 
-import { keyOf } from '../../catalogue/derive';
-import type { ImportProblem } from '../../shared/public-types';
-import type { Bases } from '../../shared/video/types';
-import { hashToText } from '../../util/hash';
+import type { Bases, ImportProblem } from '../../shared';
+import { placeImported } from '../identify';
 import { toCandidate } from '../mend';
-import { unreadableFile, type Candidate, type Found } from '../types';
+import type { Placed } from '../types';
+import { remark, unreadableFile, type Found } from './found';
 
 /** A repeat is counted, but only its problem is kept. */
-type Spooled = { candidate: Candidate } | { problem: ImportProblem; isRepeat?: boolean };
+type Spooled = { candidate: Placed } | { problem: ImportProblem; isRepeat?: boolean };
 
-export function createSpooler(bases: Bases): (found: Found) => Spooled {
+export function createSpooler(locale: string, bases: Bases): (found: Found) => Spooled {
   const seen = new Set<string>();
   return (found) => {
     if ('problem' in found) return found;
@@ -21,15 +20,15 @@ export function createSpooler(bases: Bases): (found: Found) => Spooled {
           'this is a sitemap index, which holds no videos. Import it by its URL.'
         );
       }
-      const message =
-        'This is one page of a longer feed. To get the other pages, import it by its URL.';
-      return { problem: { where: 'feed', field: null, message } };
+      return remark(
+        'feed',
+        'This is one page of a longer feed. To get the other pages, import it by its URL.'
+      );
     }
-    const candidate = toCandidate(found.video, bases);
-    const key = hashToText(keyOf(candidate.values, bases), 12);
-    if (seen.size < seen.add(key).size) return { candidate };
+    const candidate = placeImported(toCandidate(found.video, bases), locale, bases);
+    if (seen.size < seen.add(candidate.documentId).size) return { candidate };
     const message = 'Skipped: an earlier entry has the same page and video.';
-    return { problem: { where: candidate.where, field: null, message }, isRepeat: true };
+    return { ...remark(candidate.where, message), isRepeat: true };
   };
 }
 

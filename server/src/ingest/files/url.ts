@@ -5,9 +5,9 @@ import { pipeline } from 'node:stream/promises';
 import { errors } from '@strapi/utils';
 
 import { FetchError, type Client } from '../../outbound/client';
-import { parseUrl } from '../../shared/video/urls';
-import { unreadableFile, type Found } from '../types';
+import { parseUrl } from '../../shared';
 import { MAX_BYTES, readFile } from './file';
+import { unreadableFile, type Found } from './found';
 
 const DOWNLOAD_MS = 300_000;
 const MOST_DOCUMENTS = 50_000;

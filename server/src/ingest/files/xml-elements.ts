@@ -1,11 +1,10 @@
 import sax from 'sax';
 
 import { GENERATOR } from '../../formats/xml';
-import type { Element } from '../../shared/video/elements';
-import { unreadableFile } from '../types';
+import type { Element } from '../../shared';
+import { unreadableFile } from './found';
 
 const DEEPEST = 64;
-const SLICE = 2048;
 // Room for a page of 1,000 videos with every field at its longest.
 const LARGEST_ENTRY = { elements: 200_000, characters: 60_000_000 };
 
@@ -23,32 +22,25 @@ const PREFIXES: [RegExp, string][] = [
 const prefixOf = (uri: string): string =>
   PREFIXES.find(([pattern]) => pattern.test(uri))?.[1] ?? `${uri}:`;
 
-export interface Entry {
+export interface TopElement {
   root: Element;
   /** A child of the root or, in RSS, of the channel. */
   element: Element;
-  isOwn: boolean;
-}
-
-/** Few elements are alive at once, or V8 may take to making them all in its old heap. */
-async function* inSlices(text: AsyncIterable<string>): AsyncGenerator<string> {
-  for await (const chunk of text) {
-    for (let at = 0; at < chunk.length; at += SLICE) yield chunk.slice(at, at + SLICE);
-  }
+  isExact: boolean;
 }
 
 /** Streams a document entry by entry. sax reads no DTD, so no outside entity is ever fetched. */
-export async function* entriesIn(
+export async function* topElementsIn(
   text: AsyncIterable<string>,
   checkRoot: (root: Element) => void
-): AsyncGenerator<Entry> {
+): AsyncGenerator<TopElement> {
   const parser = sax.parser(true, { xmlns: true });
   const prefixes = new Map<string, string>();
   const open: Element[] = [];
-  const ready: Entry[] = [];
+  const ready: TopElement[] = [];
   let entry: { depth: number; start: number; elements: number } | undefined;
   let hasRoot = false;
-  let isOwn = false;
+  let isExact = false;
   const fail = (why: string): never => {
     throw unreadableFile(`line ${parser.line + 1}: ${why}`);
   };
@@ -60,7 +52,7 @@ export async function* entriesIn(
     parser.resume();
   };
   parser.oncomment = (comment) => {
-    isOwn ||= open.length === 1 && comment.trim() === GENERATOR;
+    isExact ||= open.length === 1 && comment.trim() === GENERATOR;
   };
   parser.onopentag = (tag) => {
     const { uri, local, attributes } = tag as sax.QualifiedTag;
@@ -93,12 +85,12 @@ export async function* entriesIn(
   parser.onclosetag = () => {
     const element = open.pop();
     if (!element || open.length !== entry?.depth) return;
-    ready.push({ root: open[0], element, isOwn });
+    ready.push({ root: open[0], element, isExact });
     entry = undefined;
   };
 
   let endedInReturn = false;
-  for await (const chunk of inSlices(text)) {
+  for await (const chunk of text) {
     // XML reads any line ending as a line feed, which sax leaves to its caller.
     parser.write((endedInReturn ? chunk.replace(/^\n/, '') : chunk).replace(/\r\n?/g, '\n'));
     endedInReturn = chunk.endsWith('\r');

@@ -1,10 +1,9 @@
-import { childOf, textOf, type Element } from '../../shared/video/elements';
-import { parseUrl } from '../../shared/video/urls';
-import { combine } from '../../util/combine';
-import { unreadableFile, type Found, type RawVideo } from '../types';
+import { childOf, parseUrl, textOf, type Element } from '../../shared';
+import type { RawVideo } from '../types';
 import { videoOfItem } from './feed-item';
+import { remark, unreadableFile, type Found } from './found';
 import { videosOfUrl } from './sitemap';
-import { entriesIn } from './xml-elements';
+import { topElementsIn } from './xml-elements';
 
 const ROOTS = ['urlset', 'sitemapindex', 'rss', 'atom:feed'];
 // A channel's title or thumbnail is not its videos'; its rules are.
@@ -26,11 +25,11 @@ export async function* readXml(
   let site: string | undefined;
   let hasItems = false;
 
-  for await (const { root, element, isOwn } of entriesIn(text, checkRoot)) {
+  for await (const { root, element, isExact } of topElementsIn(text, checkRoot)) {
     const { name, attributes, line } = element;
     const url = parseUrl(root.attributes['xml:base'] ?? '', location)?.href ?? site;
     const found = (video: RawVideo): Found => ({
-      video: combine(video, { isOwn, relativeTo: { url } }),
+      video: { ...video, isExact, relativeTo: { url } },
     });
 
     if (name === 'url') {
@@ -38,15 +37,7 @@ export async function* readXml(
     } else if (name === 'item' || name === 'atom:entry') {
       hasItems = true;
       const video = videoOfItem(element, channel);
-      yield video
-        ? found(video)
-        : {
-            problem: {
-              where: `line ${line}`,
-              field: null,
-              message: 'Skipped: this item has no video.',
-            },
-          };
+      yield video ? found(video) : remark(`line ${line}`, 'Skipped: this item has no video.');
     } else if (name === 'sitemap') {
       yield { kind: 'sitemap', link: textOf(childOf(element, 'loc')) ?? '' };
     } else if (name === 'atom:link' && attributes.rel === 'next' && attributes.href) {

@@ -1,6 +1,6 @@
 import type { Core, UID } from '@strapi/strapi';
 
-import type { SourceLink } from '../../shared/api';
+import type { SourceLink } from '../../shared';
 
 type EntryRef = Pick<SourceLink, 'uid' | 'documentId'>;
 

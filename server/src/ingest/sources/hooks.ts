@@ -1,7 +1,6 @@
-import { holding } from '../../catalogue/locks';
-import { isWrite, type WriteParams } from '../../catalogue/publishing';
+import { lockWrites } from '../../catalogue/publishing';
 import type { App } from '../../settings';
-import { PLUGIN_ID, VIDEO_UID } from '../../shared/ids';
+import { PLUGIN_ID, VIDEO_UID } from '../../shared';
 import { describeError } from '../../util/background';
 import { findPublished, reconcile } from './reconcile';
 
@@ -29,18 +28,6 @@ export async function checkSources({ strapi, settings: { sources } }: App): Prom
  * published rows there, so every write is followed, and all locales are read afterwards.
  */
 export function followSources(app: App): void {
-  const { strapi, settings } = app;
-  const uids = new Set(settings.sources.map(({ uid }) => uid));
-  if (!uids.size) return;
-
-  strapi.documents.use(({ uid, action, params }, next) => {
-    if (!uids.has(uid) || !isWrite(action)) return next();
-    const given = (params as WriteParams).documentId;
-    return holding(strapi, uid, given ? [String(given)] : [], async () => {
-      const result = await next();
-      const documentId = (result as WriteParams | null)?.documentId;
-      if (documentId) await reconcile(app, uid, [String(documentId)]);
-      return result;
-    });
-  });
+  const uids = app.settings.sources.map(({ uid }) => uid);
+  lockWrites(app.strapi, uids, (uid, documentId) => reconcile(app, uid, [documentId]));
 }

@@ -1,21 +1,19 @@
 import type { Core, UID } from '@strapi/strapi';
 
-import { saveVideos, type Save } from '../../catalogue/bulk';
-import type { Row } from '../../catalogue/columns';
-import { lockRows } from '../../catalogue/locks';
-import { defaultLocale, guidOf, versionsOf } from '../../catalogue/table';
-import { deleteRows, readsSnapshot } from '../../db/transactions';
-import { addFindings, clearSubjects } from '../../jobs/findings';
+import { documentIdsWhere, guidOf, lockVideos } from '../../catalogue/table';
+import { deleteRows, deleteUnseen } from '../../db/dialect';
+import { idsOf } from '../../db/transactions';
+import { addFindings, clearSubjects, type Finding } from '../../jobs/findings';
 import type { App } from '../../settings';
-import { FIELD_NAMES } from '../../shared/fields';
-import { VIDEO_UID } from '../../shared/ids';
-import type { Source, SyncResult } from '../../shared/public-types';
-import { dueDate, normalForm } from '../../shared/rules/check';
-import type { Bases, Unchecked } from '../../shared/video/types';
-import { groupBy } from '../../util/batches';
-import { combine } from '../../util/combine';
-import { toSourceEntry } from './entry-ref';
-import { mapEntry, type Entry, type Mapped } from './mapping';
+import { checkVideo, shorten, VIDEO_UID } from '../../shared';
+import type { Problem, Source, SyncResult } from '../../shared';
+import { defaultLocale } from '../../strapi/plugins';
+import { describeError } from '../../util/background';
+import { applyBatch } from '../apply';
+import { identify } from '../identify';
+import type { Placed } from '../types';
+import { linkTo, toSourceEntry } from './entry-ref';
+import { candidatesOf, type Entry } from './mapping';
 
 export const findPublished = (
   strapi: Core.Strapi,
@@ -29,80 +27,81 @@ export const findPublished = (
     populate: populate as never,
   });
 
-async function mapEntries(app: App, source: Source, documentIds: string[]): Promise<Mapped[]> {
-  const entries = (await findPublished(app.strapi, source, documentIds)) as Entry[];
-  const fallback = entries.some(({ locale }) => !locale) ? await defaultLocale(app.strapi) : '';
-  const mapped = new Map<string, Mapped>();
-  for (const entry of entries) {
-    const localised = { ...entry, locale: entry.locale || fallback };
-    // Keyed, because Strapi can leave two published rows after concurrent publishes.
-    mapped.set(guidOf(localised), await mapEntry(app, source, localised));
-  }
-  return [...mapped.values()];
+async function publishedEntries(
+  { strapi }: App,
+  source: Source,
+  documentIds: string[]
+): Promise<Entry[]> {
+  const found = (await findPublished(strapi, source, documentIds)) as Entry[];
+  const fallback = found.some(({ locale }) => !locale) ? await defaultLocale(strapi) : '';
+  const entries = found.map((entry) => ({ ...entry, locale: entry.locale || fallback }));
+  // Strapi can leave two published rows after concurrent publishes.
+  return [...new Map(entries.map((entry) => [guidOf(entry), entry])).values()];
 }
 
-const differs = (row: Row | undefined, values: Unchecked, bases: Bases): boolean =>
-  !row ||
-  FIELD_NAMES.some(
-    (field) => normalForm(field, row[field], bases) !== normalForm(field, values[field], bases)
-  );
-
-function plan(mapped: Mapped[], rows: Row[], bases: Bases): { saves: Save[]; stale: Row[] } {
-  const byVideo = groupBy(rows, guidOf);
-  const byEntry = groupBy(rows, ({ sourceEntry }) => sourceEntry);
-  const kept = new Set<Row | undefined>();
-  const saves: Save[] = [];
-  for (const { entry, sourceEntry, videos, problems } of mapped) {
-    const { locale } = entry;
-    for (const [documentId, { values: given, video }] of videos) {
-      const versions = versionsOf(byVideo.get(guidOf({ documentId, locale })));
-      const { draft, live } = versions;
-      const earlier = (live ?? draft)?.publicationDate ?? entry.publishedAt;
-      const publicationDate = dueDate(video, earlier) ?? given.publicationDate;
-      const values = combine(given, { publicationDate, documentId, locale, sourceEntry });
-      kept.add(draft).add(live);
-      if (differs(live, values, bases) || differs(draft, values, bases)) {
-        saves.push({ versions, values, publish: true });
-      }
-    }
-    // While something is broken, drafts stay, so that a mended video gets its date back.
-    for (const row of problems.length ? (byEntry.get(sourceEntry) ?? []) : []) {
-      if (!row.publishedAt && row.locale === locale) kept.add(row);
-    }
-  }
-  return { saves, stale: rows.filter((row) => !kept.has(row)) };
-}
-
-/** Makes the videos of these entries match them. The caller holds a transaction and their locks. */
+/**
+ * Makes the videos of these entries match them. The caller holds a transaction and their locks.
+ * A mapping that fails is reported and never thrown, so that it cannot block the entry.
+ */
 export async function reconcile(app: App, uid: string, documentIds: string[]): Promise<SyncResult> {
   const { strapi, settings } = app;
   const source = settings.sources.find((candidate) => candidate.uid === uid);
-  const mapped = source ? await mapEntries(app, source, documentIds) : [];
-  const subjects = documentIds.map((documentId) => toSourceEntry({ uid, documentId }));
-  const { saves, stale } = plan(
-    mapped,
-    await lockRows(strapi, { sourceEntry: subjects }),
-    settings.bases
-  );
-
-  await deleteRows(strapi, VIDEO_UID, stale);
-  // A snapshot may be older than the lock, and miss what a sync has just added.
-  if (!mapped.length && (await readsSnapshot(strapi))) {
-    await strapi.db.query(VIDEO_UID).deleteMany({ where: { sourceEntry: subjects } });
+  const entries = source ? await publishedEntries(app, source, documentIds) : [];
+  const findings: Finding<'sync'>[] = [];
+  function report(entry: Entry, name: unknown, problems: Problem[], error?: string): void {
+    const { documentId, locale } = entry;
+    const subject = toSourceEntry({ uid, documentId });
+    const title = [name, entry.title, entry.name, documentId].find(
+      (text) => typeof text === 'string' && text
+    );
+    findings.push({
+      subject,
+      data: {
+        ...linkTo(strapi, subject),
+        locale,
+        title: shorten(String(title), 100),
+        problems,
+        error,
+      },
+    });
   }
-  await saveVideos(strapi, saves, new Date());
 
-  const findings = mapped.flatMap(({ sourceEntry, problems }) =>
-    problems.map((data) => ({ subject: sourceEntry, data }))
+  const wanted = new Map<string, Placed>();
+  for (const entry of entries) {
+    const candidates = await candidatesOf(app, source as Source, entry).catch((error) =>
+      report(entry, undefined, [], shorten(describeError(error), 500))
+    );
+    for (const candidate of candidates ?? []) {
+      const { problems } = checkVideo(
+        { ...candidate.values, ...candidate.standIns },
+        settings.bases
+      );
+      const broken = candidate.unstorable.length ? candidate.unstorable : problems;
+      if (!broken.length && wanted.has(guidOf(candidate)))
+        broken.push({ field: 'contentLoc', code: 'repeated' });
+      if (broken.length) report(entry, candidate.values.title, broken);
+      else wanted.set(guidOf(candidate), candidate);
+    }
+  }
+
+  const subjects = documentIds.map((documentId) => toSourceEntry({ uid, documentId }));
+  const rows = await lockVideos(strapi, await documentIdsWhere(strapi, { sourceEntry: subjects }));
+  // While something is broken, drafts stay, so that a mended video gets its date back.
+  const mending = new Set(findings.map(({ subject, data }) => `${subject} ${data.locale}`));
+  const kept = new Set(identify([...wanted.values()], rows, settings.bases).flatMap(Object.values));
+  const stale = rows.filter(
+    (row) => !kept.has(row) && (row.publishedAt || !mending.has(`${row.sourceEntry} ${row.locale}`))
   );
+  await deleteRows(strapi, VIDEO_UID, idsOf(stale));
+  if (!entries.length) await deleteUnseen(strapi, { sourceEntry: subjects });
+  const decisions = await applyBatch(app, [...wanted.values()], rows, { publish: true });
   await clearSubjects(strapi, subjects);
   await addFindings(strapi, 'sync', findings);
 
-  const updated = saves.filter(({ versions }) => versions.live).length;
   return {
-    entries: mapped.length,
-    created: saves.length - updated,
-    updated,
+    entries: entries.length,
+    created: decisions.filter(({ outcome }) => outcome === 'created').length,
+    updated: decisions.filter(({ outcome }) => outcome === 'updated').length,
     removed: stale.filter((row) => row.publishedAt).length,
     problems: findings.length,
   };

@@ -1,10 +1,7 @@
 import type { Core, UID } from '@strapi/strapi';
 import MarkdownIt from 'markdown-it';
 
-import type { Block } from '../../shared/public-types';
-import { LIMITS } from '../../shared/video/limits';
-import { shorten } from '../../shared/video/text';
-import { isRecord } from '../../shared/video/values';
+import { isRecord, LIMITS, shorten, type Block } from '../../shared';
 import { htmlToText } from '../../util/plain-text';
 
 // With HTML let through, this also reads the editors that store HTML in a rich text field.

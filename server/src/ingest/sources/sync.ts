@@ -1,13 +1,14 @@
 import type { Knex } from 'knex';
 
 import { SAVE_BATCH } from '../../catalogue/bulk';
-import { holding } from '../../catalogue/locks';
-import { tableOf, videoTable } from '../../catalogue/table';
+import { videoTable } from '../../catalogue/table';
+import { whileLocked } from '../../db/locks';
+import { tableOf } from '../../db/transactions';
 import { findingTable } from '../../jobs/findings';
 import type { Progress } from '../../jobs/jobs';
 import type { App } from '../../settings';
-import type { SyncResult } from '../../shared/public-types';
-import { breathe, groupBy } from '../../util/batches';
+import type { SyncResult } from '../../shared';
+import { groupBy, yieldToRequests } from '../../util/batches';
 import { fromSourceEntry } from './entry-ref';
 import { reconcile } from './reconcile';
 
@@ -15,7 +16,7 @@ async function* distinctValues(
   table: () => Knex.QueryBuilder,
   column: string
 ): AsyncGenerator<string[]> {
-  for (let after = ''; ; await breathe()) {
+  for (let after = ''; ; await yieldToRequests()) {
     const values: string[] = await table()
       .distinct()
       .where(column, '>', after)
@@ -46,7 +47,7 @@ export async function syncSources(
     if (!documentIds.length) return;
     // A source that was removed may have lost its table.
     const entries = uids.includes(uid) ? documentIds : [];
-    const counts = await holding(strapi, uid, entries, () => reconcile(app, uid, documentIds));
+    const counts = await whileLocked(strapi, uid, entries, () => reconcile(app, uid, documentIds));
     for (const name of Object.keys(result) as (keyof SyncResult)[]) result[name] += counts[name];
     report(result.entries, total, result);
   }

@@ -1,12 +1,22 @@
-import { COUNTRIES } from '../video/countries';
-import { countriesIn } from '../video/country-names';
-import { childrenOf, textOf, type Element } from '../video/elements';
-import { Unreadable, Violation } from '../video/messages';
-import { asJson } from '../video/spellings';
-import { quoted, shorten, splitList } from '../video/text';
-import { PLATFORMS, RELATIONSHIPS } from '../video/types';
-import type { CountryRule, PlatformRule, Relationship } from '../video/types';
-import { isRecord, isTexts, oneOf, readJson } from '../video/values';
+import {
+  asJson,
+  childrenOf,
+  COUNTRIES,
+  countriesIn,
+  isRecord,
+  isTexts,
+  oneOf,
+  PLATFORMS,
+  quoted,
+  readJson,
+  RELATIONSHIPS,
+  shorten,
+  splitList,
+  textOf,
+  Unreadable,
+  Violation,
+} from '../video';
+import type { CountryRule, Element, PlatformRule, Relationship } from '../video';
 import type { FieldSpec } from './spec';
 
 const countryNamed = countriesIn('en').named;

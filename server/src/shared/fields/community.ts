@@ -1,8 +1,13 @@
-import { childOf, type Element } from '../video/elements';
-import { LIMITS } from '../video/limits';
-import { Violation } from '../video/messages';
-import { parseDecimal, parseWhole } from '../video/spellings';
-import { readWhole, toNumber } from '../video/values';
+import {
+  childOf,
+  LIMITS,
+  parseDecimal,
+  parseWhole,
+  readWhole,
+  toNumber,
+  Violation,
+} from '../video';
+import type { Element } from '../video';
 import { noteDecimalComma, sitemapTag } from './kinds';
 import type { FeedItem, FieldSpec } from './spec';
 

@@ -1,9 +1,4 @@
-import { toIsoDuration } from '../video/duration';
-import { LIMITS } from '../video/limits';
-import { Violation } from '../video/messages';
-import { parseSeconds } from '../video/spellings';
-import { quoted } from '../video/text';
-import { readWhole } from '../video/values';
+import { LIMITS, parseSeconds, quoted, readWhole, toIsoDuration, Violation } from '../video';
 import { sitemapTag } from './kinds';
 import type { FieldSpec } from './spec';
 

@@ -1,7 +1,13 @@
-import { extensionOf, isReadByGoogle, mimeTypeOf, UNKNOWN_FILE_TYPE } from '../video/file-types';
-import { Violation } from '../video/messages';
-import { isWatchSite, recognise } from '../video/providers';
-import { readText } from '../video/values';
+import {
+  extensionOf,
+  isReadByGoogle,
+  isWatchSite,
+  mimeTypeOf,
+  readText,
+  recognise,
+  UNKNOWN_FILE_TYPE,
+  Violation,
+} from '../video';
 import { mendUrl, sitemapTag, sizeKind, urlKind } from './kinds';
 import { refusePage } from './page';
 import type { FieldSpec } from './spec';

@@ -1,5 +1,4 @@
-import { w3cDate } from '../video/dates';
-import { textOf, type Element } from '../video/elements';
+import { textOf, w3cDate, type Element } from '../video';
 import { BOOLEAN, sitemapTag, yesNo } from './kinds';
 import type { FieldSpec } from './spec';
 

@@ -1,4 +1,4 @@
-import type { Field, Video } from '../video/types';
+import type { Field, Unchecked, Video } from '../video';
 import { platform, restriction } from './audience';
 import { rating, viewCount } from './community';
 import { duration } from './duration';
@@ -103,3 +103,6 @@ export const fieldsWith = <Part>(
     const part = pick(FIELDS[field]);
     return part ? [[field, part] satisfies [Field, Part]] : [];
   });
+
+export const everyField = (valueOf: (field: Field) => unknown): Unchecked =>
+  Object.fromEntries(FIELD_NAMES.map((field) => [field, valueOf(field)]));

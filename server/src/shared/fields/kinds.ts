@@ -1,12 +1,21 @@
-import { parseDate } from '../video/dates';
-import { childOf, textOf } from '../video/elements';
-import { LIMITS } from '../video/limits';
-import type { Violation } from '../video/messages';
-import { parseBoolean, parseWhole } from '../video/spellings';
-import { cleanText, quoted, shorten } from '../video/text';
-import type { Bases } from '../video/types';
-import { parseUrl, resolveUrl } from '../video/urls';
-import { readBoolean, readDate, readText, readWhole } from '../video/values';
+import {
+  childOf,
+  cleanText,
+  LIMITS,
+  parseBoolean,
+  parseDate,
+  parseUrl,
+  parseWhole,
+  quoted,
+  readBoolean,
+  readDate,
+  readText,
+  readWhole,
+  resolveUrl,
+  shorten,
+  textOf,
+} from '../video';
+import type { Bases, Violation } from '../video';
 import type { FieldSpec, LinkRole, Mending } from './spec';
 
 /* What fields of one kind have in common. */

@@ -1,8 +1,5 @@
-import { atomLinks, childOf, textOf, type Element } from '../video/elements';
-import { LIMITS } from '../video/limits';
-import { Violation } from '../video/messages';
-import type { Video } from '../video/types';
-import { withoutFragment } from '../video/urls';
+import { atomLinks, childOf, LIMITS, textOf, Violation, withoutFragment } from '../video';
+import type { Element, Video } from '../video';
 import { urlKind } from './kinds';
 import type { FieldSpec } from './spec';
 

@@ -1,6 +1,4 @@
-import { w3cDate } from '../video/dates';
-import { Violation } from '../video/messages';
-import type { Video } from '../video/types';
+import { Violation, w3cDate, type Video } from '../video';
 import { DATE, sitemapTag } from './kinds';
 import type { FeedItem, FieldSpec, Xml } from './spec';
 

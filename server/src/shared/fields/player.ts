@@ -1,5 +1,4 @@
-import { Violation } from '../video/messages';
-import { toEmbedUrl } from '../video/providers';
+import { toEmbedUrl, Violation } from '../video';
 import { sitemapTag, urlKind } from './kinds';
 import { refusePage } from './page';
 import type { FieldSpec } from './spec';

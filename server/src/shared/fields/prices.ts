@@ -1,10 +1,20 @@
-import { childrenOf, textOf, type Element } from '../video/elements';
-import { LIMITS } from '../video/limits';
-import { Unreadable, Violation } from '../video/messages';
-import { asJson, parseDecimal } from '../video/spellings';
-import { splitList } from '../video/text';
-import { PRICE_TYPES, type Price } from '../video/types';
-import { isRecord, isUnset, oneOf, readJson, toNumber } from '../video/values';
+import {
+  asJson,
+  childrenOf,
+  isRecord,
+  isUnset,
+  LIMITS,
+  oneOf,
+  parseDecimal,
+  PRICE_TYPES,
+  readJson,
+  splitList,
+  textOf,
+  toNumber,
+  Unreadable,
+  Violation,
+} from '../video';
+import type { Element, Price } from '../video';
 import { BOOLEAN, noteDecimalComma, sitemapTag, yesNo } from './kinds';
 import type { FieldSpec, Xml } from './spec';
 

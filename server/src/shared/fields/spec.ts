@@ -1,8 +1,6 @@
 import type { VideoObject } from 'schema-dts';
 
-import type { Element } from '../video/elements';
-import type { Violation } from '../video/messages';
-import type { Bases, Field, Unchecked, Video } from '../video/types';
+import type { Bases, Element, Field, Unchecked, Video, Violation } from '../video';
 import type { Input } from './inputs';
 
 /** All that the plugin knows of one field. A format that does not carry the field is `null`. */

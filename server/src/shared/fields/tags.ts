@@ -1,9 +1,16 @@
-import { childrenOf, textOf } from '../video/elements';
-import { LIMITS } from '../video/limits';
-import { Violation } from '../video/messages';
-import { asJson } from '../video/spellings';
-import { cleanText, isLongerThan, shorten, splitList } from '../video/text';
-import { isTexts, readJson } from '../video/values';
+import {
+  asJson,
+  childrenOf,
+  cleanText,
+  isLongerThan,
+  isTexts,
+  LIMITS,
+  readJson,
+  shorten,
+  splitList,
+  textOf,
+  Violation,
+} from '../video';
 import type { FieldSpec } from './spec';
 
 export const cleanTags = (tags: string[]): string[] => [

@@ -1,4 +1,4 @@
-import { LIMITS } from '../video/limits';
+import { LIMITS } from '../video';
 import { sitemapTag, textKind } from './kinds';
 import type { FieldSpec } from './spec';
 

@@ -1,5 +1,4 @@
-import { best, type Element } from '../video/elements';
-import { recognise } from '../video/providers';
+import { best, recognise, type Element } from '../video';
 import { sitemapTag, sizeKind, urlKind } from './kinds';
 import type { FeedItem, FieldSpec } from './spec';
 

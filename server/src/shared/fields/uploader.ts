@@ -1,9 +1,6 @@
 import { getDomain } from 'tldts';
 
-import { childOf, textOf, type Element } from '../video/elements';
-import { LIMITS } from '../video/limits';
-import { Violation } from '../video/messages';
-import { hostOf } from '../video/urls';
+import { childOf, hostOf, LIMITS, textOf, Violation, type Element } from '../video';
 import { sitemapTag, textKind, urlKind } from './kinds';
 import type { FieldSpec } from './spec';
 

@@ -1,9 +1,7 @@
 import { FIELD_NAMES, FIELDS, fieldsWith } from '../fields';
 import type { LinkRole } from '../fields/spec';
-import { extensionOf, mimeTypeOf } from '../video/file-types';
-import { Violation, type Problem } from '../video/messages';
-import type { Bases, Field, Unchecked, Video } from '../video/types';
-import { fromJson, isUnset, toTime } from '../video/values';
+import { extensionOf, fromJson, isUnset, mimeTypeOf, toTime, Violation } from '../video';
+import type { Bases, Field, Problem, Unchecked, Video } from '../video';
 
 export const readField = (field: Field, value: unknown, bases: Bases): unknown =>
   isUnset(value) ? undefined : FIELDS[field].rule(value, bases);
@@ -40,15 +38,19 @@ export const mediaOf = (video: Partial<Video>): string | undefined =>
   video.contentLoc ?? video.playerLoc;
 
 /**
- * The publication date to give a video that has none: that of its `earlier` version, else now.
- * One that has already expired gets none.
+ * Whether a video may be published, and the publication date to give one that has none: that of
+ * its `earlier` version, else now. One that has already expired gets none.
  */
-export function dueDate(video: Partial<Video>, earlier?: unknown): Date | undefined {
+export function approve(
+  input: Unchecked,
+  bases: Bases,
+  earlier?: unknown
+): { problems: Problem[]; date?: Date } {
+  const { video, problems } = checkVideo(input, bases);
   // An earlier date that was still to come only held the video back.
   const time = Math.min(Date.now(), earlier ? toTime(earlier) : Infinity);
-  return video.publicationDate === undefined && time < (video.expirationDate ?? Infinity)
-    ? new Date(time)
-    : undefined;
+  const isDue = video.publicationDate === undefined && time < (video.expirationDate ?? Infinity);
+  return { problems, date: isDue ? new Date(time) : undefined };
 }
 
 /** Equal for two values of a field exactly when the feeds would give the same for both. */
@@ -61,4 +63,9 @@ export function normalForm(field: Field, value: unknown, bases: Bases): string {
 export const linksOf = (video: Partial<Video>): { field: Field; url: string; role?: LinkRole }[] =>
   fieldsWith(({ links }) => links).flatMap(([field, { of, role }]) =>
     video[field] === undefined ? [] : of(video[field]).map((url) => ({ field, url, role }))
+  );
+
+export const differs = (a: Unchecked, b: Unchecked, bases: Bases): boolean =>
+  FIELD_NAMES.some(
+    (field) => normalForm(field, a[field], bases) !== normalForm(field, b[field], bases)
   );

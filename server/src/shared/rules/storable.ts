@@ -1,9 +1,7 @@
 import { FIELD_NAMES, FIELDS } from '../fields';
 import { INPUTS, type Input } from '../fields/inputs';
-import { LIMITS } from '../video/limits';
-import { Violation, type Problem } from '../video/messages';
-import type { Field, Unchecked } from '../video/types';
-import { fromJson, isRecord, isUnset, toNumber, toTime } from '../video/values';
+import { fromJson, isRecord, isUnset, LIMITS, toNumber, toTime, Violation } from '../video';
+import type { Field, Problem, Unchecked } from '../video';
 import { readField } from './check';
 
 // PostgreSQL refuses NUL in text, and half a surrogate pair in JSON.

@@ -2,9 +2,7 @@ import ipaddr from 'ipaddr.js';
 import { parse } from 'tldts';
 
 import { fieldsWith } from '../fields';
-import type { Problem } from '../video/messages';
-import type { Video } from '../video/types';
-import { hostOf } from '../video/urls';
+import { hostOf, type Problem, type Video } from '../video';
 import { linksOf } from './check';
 
 const SIGNED =

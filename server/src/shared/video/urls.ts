@@ -51,3 +51,7 @@ export function withoutFragment(url: string): string {
 export const pathOf = (url: string): string => url.slice(url.indexOf('/', url.indexOf('//') + 2));
 
 export const hostOf = (url: string): string => new URL(url).hostname;
+
+/** Stands in for the settings where a result must not depend on them. Stored ids are made with it. */
+export const ANY_SITE = 'https://any.example';
+export const ANY_BASES: Bases = { siteUrl: ANY_SITE, mediaUrl: ANY_SITE };

@@ -1,5 +1,4 @@
-import type { SourceLink, VideoRef } from '../../server/src/shared/api';
-import { VIDEO_UID } from '../../server/src/shared/ids';
+import { VIDEO_UID, type SourceLink, type VideoRef } from '../../../server/src/shared';
 
 const inLocale = (locale?: string | null): string =>
   locale ? `?plugins[i18n][locale]=${encodeURIComponent(locale)}` : '';

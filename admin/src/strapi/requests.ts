@@ -1,0 +1,97 @@
+import { adminApi, useAuth, useNotification } from '@strapi/strapi/admin';
+
+import { actionId } from '../../../server/src/shared/api';
+import type { Action, InputOf, OutputOf, Route } from '../../../server/src/shared/api';
+import { PLUGIN_ID, VIDEO_UID } from '../../../server/src/shared/ids';
+
+interface Request {
+  route: Route;
+  input: object;
+  /** For a read: the video whose own changes refresh it, as unpublishing touches no list. */
+  about?: string;
+  changesVideos?: boolean;
+}
+
+// The Content Manager's own cache tags: its writes refresh our reads, and ours refresh its views.
+const tagOf = (id: string) => ({ type: 'Document', id: `${VIDEO_UID}_${id}` }) as const;
+
+const endpoint = {
+  query({ route, input }: Request) {
+    const [method, path] = route.split(' ') as ['GET' | 'POST', string];
+    const sent = method === 'GET' ? { config: { params: input } } : { data: input };
+    return { url: `/${PLUGIN_ID}${path}`, method, ...sent };
+  },
+  transformResponse: ({ data }: { data?: unknown }): unknown => data ?? null,
+};
+
+const api = adminApi.enhanceEndpoints({ addTagTypes: ['Document'] }).injectEndpoints({
+  endpoints: (build) => ({
+    videoSitemapRead: build.query<unknown, Request>({
+      ...endpoint,
+      providesTags: (_, __, { route, about = 'LIST' }) =>
+        STABLE.includes(route) ? [] : ['LIST', about].map(tagOf),
+    }),
+    videoSitemapSend: build.mutation<unknown, Request>({
+      ...endpoint,
+      invalidatesTags: (_, __, { changesVideos }) => (changesVideos ? ['Document'] : []),
+    }),
+    videoSitemapRefresh: build.mutation<null, undefined>({
+      queryFn: () => ({ data: null }),
+      invalidatesTags: ['Document'],
+    }),
+  }),
+});
+
+/** No write to a video changes their answers. */
+const STABLE: Route[] = ['GET /bases', 'GET /source', 'GET /thumbnail'];
+
+interface Read<Data> {
+  /** Stays at the last answer while a new request is under way. */
+  data?: Data;
+  /** Only ever the answer to this very request. */
+  currentData?: Data;
+  error?: unknown;
+  refetch(): unknown;
+}
+
+/** Reads nothing while `input` is false. */
+export const useRead = <Name extends Route>(
+  route: Name,
+  input: InputOf<Name> | false = {},
+  { about, isPolling }: { about?: string; isPolling?: boolean } = {}
+): Read<OutputOf<Name>> =>
+  api.useVideoSitemapReadQuery(
+    { route, input: input || {}, about },
+    {
+      skip: !input,
+      refetchOnMountOrArgChange: !STABLE.includes(route),
+      pollingInterval: isPolling ? 600 : 0,
+    }
+  ) as Read<OutputOf<Name>>;
+
+/** A failure is shown as a notification, and gives undefined. */
+export function useSend<Name extends Route>(
+  route: Name,
+  { changesVideos = false } = {}
+): [(input: InputOf<Name>) => Promise<OutputOf<Name> | undefined>, boolean] {
+  const [trigger, { isLoading }] = api.useVideoSitemapSendMutation();
+  const { toggleNotification } = useNotification();
+  async function send(input: InputOf<Name>): Promise<OutputOf<Name> | undefined> {
+    const answer = await trigger({ route, input, changesVideos });
+    if ('data' in answer) return answer.data as OutputOf<Name>;
+    toggleNotification({ type: 'danger', message: answer.error.message });
+    return undefined;
+  }
+  return [send, isLoading];
+}
+
+/** Drops all that the admin panel remembers of videos. */
+export function useRefresh(): () => void {
+  const [refresh] = api.useVideoSitemapRefreshMutation();
+  return () => void refresh(undefined);
+}
+
+export const useMay = (action: Action): boolean =>
+  useAuth('useMay', ({ permissions }) =>
+    permissions.some((permission) => permission.action === actionId(action))
+  );

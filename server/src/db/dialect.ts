@@ -1,0 +1,70 @@
+import type { Core } from '@strapi/strapi';
+import type { Knex } from 'knex';
+
+import { VIDEO_UID } from '../shared';
+import { clientOf, currentTransaction, tableNameOf, videoQuery } from '../strapi/database';
+import { inBatches } from '../util/batches';
+
+/* All that differs between SQLite, PostgreSQL and MySQL. No other module asks which it is. */
+
+const isMysql = (strapi: Core.Strapi): boolean => clientOf(strapi) === 'mysql';
+
+/** SQLite has one writer, so there is nothing to lock. */
+export const hasRowLocks = (strapi: Core.Strapi): boolean => clientOf(strapi) !== 'sqlite';
+
+export const hasPartialIndexes = (strapi: Core.Strapi): boolean => !isMysql(strapi);
+
+const atReadCommitted = new WeakSet<Knex.Transaction>();
+
+/**
+ * MySQL's default level reads from a snapshot and locks the gaps between rows, so writers miss each
+ * other's work and deadlock. Strapi takes no level, so its still empty transaction is begun again.
+ */
+export async function setUpTransaction(strapi: Core.Strapi, trx: Knex.Transaction): Promise<void> {
+  if (!isMysql(strapi)) return;
+  for (const sql of ['rollback', 'set transaction isolation level read committed', 'begin']) {
+    await trx.raw(sql);
+  }
+  atReadCommitted.add(trx);
+}
+
+/** In a MySQL transaction that the app began, only a locking read sees what others have committed. */
+async function readsSnapshot(strapi: Core.Strapi): Promise<boolean> {
+  const trx = isMysql(strapi) && (await currentTransaction(strapi));
+  return trx ? !atReadCommitted.has(trx) : false;
+}
+
+/** Reads videos as they are now, whenever the transaction began. */
+export async function latestVideos<Row>(
+  strapi: Core.Strapi,
+  where: object,
+  select = ['*']
+): Promise<Row[]> {
+  const query = videoQuery(strapi, where).select(select);
+  return ((await readsSnapshot(strapi)) ? query.forUpdate() : query).execute<Row[]>();
+}
+
+/** Deletes videos that should be gone already, but that a plain read may not have seen. */
+export async function deleteUnseen(strapi: Core.Strapi, where: object): Promise<void> {
+  if (await readsSnapshot(strapi)) await strapi.db.query(VIDEO_UID).deleteMany({ where });
+}
+
+/** Given many ids, MySQL may scan a small table instead, and wait for rows that others hold. */
+export async function deleteRows(strapi: Core.Strapi, uid: string, ids: number[]): Promise<void> {
+  for await (const id of inBatches(ids, isMysql(strapi) ? 1 : ids.length)) {
+    await strapi.db.query(uid).deleteMany({ where: { id } });
+  }
+}
+
+/** A table to lock rows of by id. Without the hint, MySQL scans a small one and locks others too. */
+export function tableById(strapi: Core.Strapi, uid: string): Knex.QueryBuilder {
+  const { connection } = strapi.db;
+  const name = tableNameOf(strapi, uid);
+  return isMysql(strapi)
+    ? connection.from(connection.raw('?? force index (primary)', [name]))
+    : strapi.db.getConnection(name);
+}
+
+/** Whether rows must be found first and then locked by id, or else be locked out of order. */
+export const locksOnlyById = async (strapi: Core.Strapi): Promise<boolean> =>
+  isMysql(strapi) && !(await readsSnapshot(strapi));

@@ -1,0 +1,13 @@
+/* Pure code, which the admin panel runs too. */
+export * from './api';
+export * from './fields';
+export { starsOf } from './fields/community';
+export * from './fields/inputs';
+export * from './fields/spec';
+export { cleanTags } from './fields/tags';
+export * from './ids';
+export * from './public-types';
+export * from './rules/check';
+export * from './rules/storable';
+export * from './rules/warnings';
+export * from './video';

@@ -1,0 +1,52 @@
+import type { Core } from '@strapi/strapi';
+import type { Knex } from 'knex';
+
+import { PLUGIN_ID, VIDEO_UID } from '../shared';
+
+/* The parts of `strapi.db` that Strapi does not document. */
+
+type Database = Core.Strapi['db'];
+
+export const clientOf = (strapi: Core.Strapi): string => strapi.db.dialect.client;
+
+export const tableNameOf = (strapi: Core.Strapi, uid: string): string =>
+  strapi.db.metadata.get(uid).tableName;
+
+export const linkTablesOf = (strapi: Core.Strapi, uid: string): string[] =>
+  Object.values(strapi.db.metadata.get(uid).attributes).flatMap(
+    (attribute) => ('joinTable' in attribute && attribute.joinTable?.name) || []
+  );
+
+export const indexNamesOf = async (strapi: Core.Strapi, table: string): Promise<string[]> =>
+  (await strapi.db.dialect.schemaInspector.getIndexes(table)).map(({ name }) => name);
+
+export const newDocumentId = (strapi: Core.Strapi): string =>
+  (strapi.db.metadata.get(VIDEO_UID).attributes.documentId as { default(): string }).default();
+
+/** Takes the `where` of `db.query`, but can lock, and fires no lifecycles. */
+export const videoQuery = (
+  strapi: Core.Strapi,
+  where: object
+): ReturnType<Database['queryBuilder']> => strapi.db.queryBuilder(VIDEO_UID).where(where);
+
+/** A table with no API, which `strapi export` leaves out and `strapi import` empties. */
+export const addModel = (strapi: Core.Strapi, model: object): void =>
+  strapi.get('models').add(model);
+
+/** Strapi drops the tables of a disabled plugin at the next boot, but for those under this key. */
+export async function persistTables(strapi: Core.Strapi, tables: string[]): Promise<void> {
+  const store = { type: 'core', key: 'persisted_tables' };
+  const persisted = ((await strapi.store.get(store)) ?? []) as (string | { name: string })[];
+  const known = persisted.map((table) => (typeof table === 'string' ? table : table.name));
+  const missing = [...new Set(tables)].filter((name) => !known.includes(name));
+  if (!missing.length) return;
+  await strapi.store.set({ ...store, value: [...persisted, ...missing.map((name) => ({ name }))] });
+}
+
+/** Where the plugin's store keeps its values. */
+export const STORE = { uid: 'strapi::core-store', keyPrefix: `plugin_${PLUGIN_ID}_` };
+
+export const currentTransaction = async (
+  strapi: Core.Strapi
+): Promise<Knex.Transaction | undefined> =>
+  strapi.db.inTransaction() ? (await strapi.db.transaction()).get() : undefined;
