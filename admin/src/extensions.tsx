@@ -6,7 +6,7 @@ import type {
   PanelComponent,
 } from '@strapi/content-manager/strapi-admin';
 import { useDocumentRBAC } from '@strapi/strapi/admin';
-import { lazy, Suspense } from 'react';
+import { lazy, Suspense, type FC } from 'react';
 import { useIntl } from 'react-intl';
 
 import type { RestrictionRequest } from '../../server/src/shared/api';
@@ -16,23 +16,21 @@ import { message } from './message';
 
 /* The Content Manager calls these for every type, so what they show is loaded only for videos. */
 
-const LinkPanel = lazy(() => import('./panels/LinkPanel'));
-const StatePanel = lazy(() => import('./panels/StatePanel'));
-const StateCell = lazy(() => import('./list/StateCell'));
-const BulkRestriction = lazy(() => import('./list/BulkRestriction'));
+function onDemand<Props extends object>(load: () => Promise<{ default: FC<Props> }>): FC<Props> {
+  const Loaded = lazy(load) as unknown as FC<Props>;
+  return (props) => <Suspense children={<Loaded {...props} />} />;
+}
+
+const LinkPanel = onDemand(() => import('./panels/LinkPanel'));
+const StatePanel = onDemand(() => import('./panels/StatePanel'));
+const StateCell = onDemand(() => import('./list/StateCell'));
+const BulkRestriction = onDemand(() => import('./list/BulkRestriction'));
 
 const FillFromLink: PanelComponent = ({ model, activeTab }) => {
   const { formatMessage } = useIntl();
   const source = useSource(model === VIDEO_UID);
   if (model !== VIDEO_UID || source || activeTab === 'published') return null;
-  return {
-    title: formatMessage(message('link.title')),
-    content: (
-      <Suspense>
-        <LinkPanel />
-      </Suspense>
-    ),
-  };
+  return { title: formatMessage(message('link.title')), content: <LinkPanel /> };
 };
 
 const FeedState: PanelComponent = ({ model, document }) => {
@@ -41,7 +39,7 @@ const FeedState: PanelComponent = ({ model, document }) => {
   const content = (
     <StatePanel documentId={document?.documentId ?? ''} locale={document?.locale ?? null} />
   );
-  return { title: formatMessage(message('panel.title')), content: <Suspense>{content}</Suspense> };
+  return { title: formatMessage(message('panel.title')), content };
 };
 
 export const sidePanels = [FillFromLink, FeedState];
@@ -60,9 +58,7 @@ export const restrictionAction = (field: RestrictionRequest['field']): BulkActio
         type: 'modal',
         title: formatMessage(message(`bulk.${field}`)),
         content: ({ onClose }) => (
-          <Suspense>
-            <BulkRestriction field={field} documents={documents} onClose={onClose} />
-          </Suspense>
+          <BulkRestriction field={field} documents={documents} onClose={onClose} />
         ),
       },
     };
@@ -95,11 +91,7 @@ export function addStateColumn(view: ListView): ListView {
     attribute: { type: 'custom' },
     searchable: false,
     sortable: false,
-    cellFormatter: ({ documentId }) => (
-      <Suspense>
-        <StateCell documentId={documentId} />
-      </Suspense>
-    ),
+    cellFormatter: ({ documentId }) => <StateCell documentId={documentId} />,
   };
   return { ...view, displayedHeaders: [...view.displayedHeaders, column] };
 }

@@ -18,3 +18,7 @@ export const Text = (props: TypographyProps<'p'>): ReactElement => (
 export const Note = (props: TypographyProps<'p'>): ReactElement => (
   <Text variant="pi" textColor="neutral600" {...props} />
 );
+
+export const ErrorNote = (props: TypographyProps<'p'>): ReactElement => (
+  <Note textColor="danger600" {...props} />
+);

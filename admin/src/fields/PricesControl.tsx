@@ -1,5 +1,4 @@
 import {
-  Button,
   Field,
   Flex,
   IconButton,
@@ -11,6 +10,7 @@ import { Plus, Trash } from '@strapi/icons';
 import { useRef, type ReactElement } from 'react';
 
 import { isRecord, PRICE_TYPES } from '../../../server/src/shared';
+import { FormButton } from '../components/FormButton';
 import { Stack } from '../components/Stack';
 import { useText } from '../text';
 import type { ControlProps } from './frame';
@@ -99,16 +99,14 @@ export function PricesControl({ value, disabled, onChange }: ControlProps): Reac
         />
       ))}
       <Flex>
-        <Button
+        <FormButton
           ref={addButton}
-          type="button"
-          variant="tertiary"
           startIcon={<Plus />}
           disabled={disabled}
           onClick={() => setRow(rows.length, { type: 'purchase', currency: rows.at(-1)?.currency })}
         >
           {t('prices.add')}
-        </Button>
+        </FormButton>
       </Flex>
     </Stack>
   );

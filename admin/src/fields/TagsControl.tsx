@@ -8,12 +8,8 @@ import type { ControlProps } from './frame';
 
 const SEPARATOR = /[,\n\t]/;
 
-export function TagsControl({
-  value,
-  placeholder,
-  disabled,
-  onChange,
-}: ControlProps): ReactElement {
+export function TagsControl(props: ControlProps): ReactElement {
+  const { value, placeholder, disabled, onChange } = props;
   const [typed, setTyped] = useState('');
   const tags = Array.isArray(value) ? cleanTags(value.map(String)) : [];
   const setTags = (next: string[]): void => onChange(next.length ? next : null);

@@ -1,30 +1,20 @@
 import { Textarea, TextInput } from '@strapi/design-system';
-import type { ChangeEvent, ReactElement } from 'react';
+import type { ReactElement } from 'react';
 
 import { cleanText, lengthOf, LIMITS } from '../../../server/src/shared';
 import { Note } from '../components/Stack';
 import { useText } from '../text';
 import type { ControlProps } from './frame';
 
-export function TextControl({
-  field,
-  value,
-  placeholder,
-  disabled,
-  onChange,
-}: ControlProps): ReactElement {
-  const props = {
+export function TextControl({ field, value, onChange, ...props }: ControlProps): ReactElement {
+  const input = {
     value: String(value ?? ''),
-    placeholder,
-    disabled,
-    onChange: (event: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) =>
-      onChange(event.target.value || null),
+    placeholder: props.placeholder,
+    disabled: props.disabled,
+    onChange: ({ target }: { target: { value: string } }) => onChange(target.value || null),
   };
-  return field === 'description' ? (
-    <Textarea {...props} />
-  ) : (
-    <TextInput {...props} autoComplete="off" />
-  );
+  if (field === 'description') return <Textarea {...input} />;
+  return <TextInput {...input} autoComplete="off" />;
 }
 
 export function Counter({ field, value }: ControlProps): ReactElement | null {

@@ -1,8 +1,10 @@
-import { Box, Button, Field, Flex } from '@strapi/design-system';
+import { Box, Field, Flex } from '@strapi/design-system';
 import { Images } from '@strapi/icons';
 import { useForm } from '@strapi/strapi/admin';
 import { useState, type ReactElement } from 'react';
 
+import type { Unchecked } from '../../../server/src/shared';
+import { FormButton } from '../components/FormButton';
 import { useLibraryDialog, type Asset } from '../strapi/media-library';
 import { useText } from '../text';
 import type { ControlProps } from './frame';
@@ -15,10 +17,7 @@ function LibraryButton({ field, label, disabled }: ControlProps): ReactElement {
   const t = useText();
   const bases = useBases();
   const fill = useFill();
-  const getValues = useForm(
-    'LibraryButton',
-    (form) => form.getValues as () => Record<string, unknown>
-  );
+  const getValues = useForm('LibraryButton', (form) => form.getValues as () => Unchecked);
   const [isOpen, setOpen] = useState(false);
   const Library = useLibraryDialog();
   const isFile = field === 'contentLoc';
@@ -29,20 +28,18 @@ function LibraryButton({ field, label, disabled }: ControlProps): ReactElement {
     const fields = (isFile ? fileFields : thumbnailFields)(asset, bases);
     fill(fields);
     if (!isFile) return;
-    const before: Record<string, unknown> = { ...getValues(), ...fields };
+    const before: Unchecked = { ...getValues(), ...fields };
     const measured = Object.entries(await measureFile(asset));
     // Measuring can take a while, and what the editor did meanwhile comes first.
-    const isAsBefore = (name: string): boolean => getValues()[name] === before[name];
+    const isAsBefore = (name: keyof Unchecked): boolean => getValues()[name] === before[name];
     if (isAsBefore('contentLoc')) {
-      fill(Object.fromEntries(measured.filter(([name]) => isAsBefore(name))));
+      fill(Object.fromEntries(measured.filter(([name]) => isAsBefore(name as keyof Unchecked))));
     }
   }
 
   return (
     <>
-      <Button
-        type="button"
-        variant="tertiary"
+      <FormButton
         size="L"
         startIcon={<Images />}
         aria-label={t('field.libraryFor', { label })}
@@ -50,7 +47,7 @@ function LibraryButton({ field, label, disabled }: ControlProps): ReactElement {
         onClick={() => setOpen(true)}
       >
         {t('field.library')}
-      </Button>
+      </FormButton>
       {isOpen && (
         // A Field of its own, or the dialog's inputs would take this input's id and error.
         <Field.Root position="absolute">

@@ -70,12 +70,8 @@ export function framed(
   Aside?: ComponentType<ControlProps>
 ): ComponentType<InputProps> {
   const Control = memo(control);
-  return function Input({
-    name,
-    attribute,
-    onChange: setInForm,
-    ...props
-  }: InputProps): ReactElement {
+  return function Input(props: InputProps): ReactElement {
+    const { name, attribute, onChange: setInForm } = props;
     const t = useText();
     const field = isField(name) && PLUGIN_ID in (attribute.pluginOptions ?? {}) ? name : undefined;
     const [isTouched, setTouched] = useState(false);

@@ -3,7 +3,7 @@ import { useDocumentRBAC, useNotification, useTable } from '@strapi/strapi/admin
 import { useState, type ReactElement } from 'react';
 
 import { readField, Violation, type RestrictionRequest } from '../../../server/src/shared';
-import { Note, Stack, Text } from '../components/Stack';
+import { ErrorNote, Note, Stack, Text } from '../components/Stack';
 import { toRule } from '../fields/audience/rule';
 import { RuleEditor } from '../fields/audience/RuleEditor';
 import { useSend } from '../strapi/requests';
@@ -26,10 +26,12 @@ export default function BulkRestriction({ field, documents, onClose }: Props): R
   const [value, setValue] = useState<unknown>(isShared ? documents[0][field] : null);
   const [applyToLive, setApplyToLive] = useState(false);
   const published = documents.filter(({ status }) => status !== 'draft').length;
+  const label = t.label(field);
   const read = readField(field, value, {});
   const { mode, items } = toRule(field, value);
   // This would lift every rule, which "Everywhere" says more plainly.
   const exceptsNothing = mode === 'deny' && !items.length;
+  const mayApply = !exceptsNothing && !(read instanceof Violation);
 
   async function apply(): Promise<void> {
     const result = await send({ videos: refsOf(documents), field, value, applyToLive });
@@ -48,17 +50,9 @@ export default function BulkRestriction({ field, documents, onClose }: Props): R
       <Modal.Body>
         <Stack gap={4} data-video-field={field}>
           <Text>{t('bulk.scope', { count: documents.length })}</Text>
-          <RuleEditor
-            field={field}
-            label={t.label(field)}
-            value={value}
-            disabled={isSending}
-            onChange={setValue}
-          />
-          {read instanceof Violation && (
-            <Note textColor="danger600">{t.problem({ field, ...read })}</Note>
-          )}
-          {exceptsNothing && <Note textColor="danger600">{t('bulk.exceptsNothing')}</Note>}
+          <RuleEditor {...{ field, label, value }} disabled={isSending} onChange={setValue} />
+          {read instanceof Violation && <ErrorNote>{t.problem({ field, ...read })}</ErrorNote>}
+          {exceptsNothing && <ErrorNote>{t('bulk.exceptsNothing')}</ErrorNote>}
           {published > 0 && (
             <Stack gap={1}>
               {mayPublish && (
@@ -78,11 +72,7 @@ export default function BulkRestriction({ field, documents, onClose }: Props): R
         <Button variant="tertiary" onClick={onClose}>
           {t('common.cancel')}
         </Button>
-        <Button
-          loading={isSending}
-          disabled={exceptsNothing || read instanceof Violation}
-          onClick={apply}
-        >
+        <Button loading={isSending} disabled={!mayApply} onClick={apply}>
           {t('bulk.apply')}
         </Button>
       </Modal.Footer>

@@ -1,29 +1,18 @@
-import { Button } from '@strapi/design-system';
 import type { ReactElement } from 'react';
 
 import { Findings } from '../components/Findings';
 import { Text } from '../components/Stack';
 import { videoPath } from '../strapi/paths';
 import { useText } from '../text';
-import { JobProgress, useJob } from './job';
+import { JobSection, useJob } from './job';
 import { RemoteTable, TitleLink } from './PagedTable';
-import { Section } from './Section';
 
 export function CheckTab(): ReactElement {
   const t = useText();
   const checking = useJob('check');
   const { job } = checking;
   return (
-    <Section
-      title={t('check.title')}
-      about={t('check.about')}
-      action={
-        <Button disabled={checking.isBusy} onClick={() => checking.start()}>
-          {t('check.start')}
-        </Button>
-      }
-    >
-      <JobProgress {...checking} />
+    <JobSection kind="check" handle={checking}>
       {job?.result && (
         <>
           <Text role="status">{t('check.result', { ...job.result })}</Text>
@@ -41,6 +30,6 @@ export function CheckTab(): ReactElement {
           />
         </>
       )}
-    </Section>
+    </JobSection>
   );
 }

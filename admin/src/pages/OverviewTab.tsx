@@ -1,5 +1,5 @@
-import { Button, Flex, LinkButton } from '@strapi/design-system';
-import { ArrowClockwise, Plus } from '@strapi/icons';
+import { Flex, LinkButton } from '@strapi/design-system';
+import { Plus } from '@strapi/icons';
 import { useNotification } from '@strapi/strapi/admin';
 import type { ReactElement } from 'react';
 import { Link, useSearchParams } from 'react-router-dom';
@@ -11,34 +11,17 @@ import { useMay, useRead } from '../strapi/requests';
 import { useText } from '../text';
 import { FeedUrls, SitemapFiles } from './Addresses';
 import { Counts, GroupList } from './Counts';
-import { JobProgress, useJob } from './job';
+import { JobSection, useJob } from './job';
 import { Section } from './Section';
 import { Sources } from './Sources';
 
-function Regenerate(): ReactElement {
+function Regenerate(): ReactElement | false {
   const t = useText();
   const { toggleNotification } = useNotification();
   const regenerating = useJob('regenerate', ({ state }) => {
     if (state === 'done') toggleNotification({ type: 'success', message: t('regenerate.done') });
   });
-  return (
-    <Section
-      title={t('regenerate.title')}
-      about={t('regenerate.about')}
-      action={
-        <Button
-          variant="secondary"
-          startIcon={<ArrowClockwise />}
-          disabled={regenerating.isBusy}
-          onClick={() => regenerating.start()}
-        >
-          {t('regenerate.start')}
-        </Button>
-      }
-    >
-      <JobProgress {...regenerating} />
-    </Section>
-  );
+  return regenerating.isAllowed && <JobSection kind="regenerate" handle={regenerating} />;
 }
 
 function FirstSteps(): ReactElement {
@@ -61,7 +44,6 @@ function FirstSteps(): ReactElement {
 
 export function OverviewTab({ overview }: { overview: Overview }): ReactElement {
   const [search, setSearch] = useSearchParams();
-  const mayRegenerate = useMay('regenerate');
   const drafts = useRead('GET /drafts');
   const counts = { ...overview.counts, drafts: drafts.data };
   const open = GROUPS.find((group) => group === search.get('group'));
@@ -78,7 +60,7 @@ export function OverviewTab({ overview }: { overview: Overview }): ReactElement 
       <FeedUrls {...overview} />
       {overview.files.length > 0 && <SitemapFiles {...overview} />}
       {overview.hasSources && <Sources />}
-      {mayRegenerate && <Regenerate />}
+      <Regenerate />
     </Stack>
   );
 }

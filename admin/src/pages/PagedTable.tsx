@@ -16,8 +16,7 @@ import { Link as RouterLink } from 'react-router-dom';
 
 import { PAGE_SIZE } from '../../../server/src/shared';
 import type { InputOf, OutputOf, Page, Route } from '../../../server/src/shared';
-import { ReadError } from '../components/ReadError';
-import { Stack, Text } from '../components/Stack';
+import { ErrorNote, Stack, Text } from '../components/Stack';
 import { useRead } from '../strapi/requests';
 import { useText } from '../text';
 
@@ -35,6 +34,11 @@ export function PagedTable<Item>({ columns, page, offset, onOffset }: Props<Item
   const t = useText();
   const asText = (cell: ReactNode): ReactNode =>
     typeof cell === 'string' ? <Text>{cell}</Text> : cell;
+  const step = (name: 'previous' | 'next', by: number, isPossible: boolean): ReactElement => (
+    <Button variant="tertiary" disabled={!isPossible} onClick={() => onOffset(offset + by)}>
+      {t(`common.${name}`)}
+    </Button>
+  );
   return (
     <Stack>
       <Table colCount={columns.length} rowCount={page.items.length + 1}>
@@ -59,20 +63,8 @@ export function PagedTable<Item>({ columns, page, offset, onOffset }: Props<Item
       </Table>
       {(offset > 0 || page.hasMore) && (
         <Flex gap={2} justifyContent="flex-end">
-          <Button
-            variant="tertiary"
-            disabled={!offset}
-            onClick={() => onOffset(offset - PAGE_SIZE)}
-          >
-            {t('common.previous')}
-          </Button>
-          <Button
-            variant="tertiary"
-            disabled={!page.hasMore}
-            onClick={() => onOffset(offset + PAGE_SIZE)}
-          >
-            {t('common.next')}
-          </Button>
+          {step('previous', -PAGE_SIZE, offset > 0)}
+          {step('next', PAGE_SIZE, page.hasMore)}
         </Flex>
       )}
     </Stack>
@@ -95,7 +87,7 @@ export function RemoteTable<Name extends PagedRoute>(props: RemoteProps<Name>): 
   const t = useText();
   const [offset, setOffset] = useState(0);
   const { data: page, error } = useRead(route, { ...input, offset }, { isPolling });
-  if (error) return <ReadError />;
+  if (error) return <ErrorNote role="alert">{t('common.readError')}</ErrorNote>;
   if (!page) return <Loader small>{t('common.loading')}</Loader>;
   if (!page.items.length && !page.hasMore && !offset) return whenEmpty;
   return (

@@ -1,42 +1,21 @@
-import { Button } from '@strapi/design-system';
 import type { ReactElement } from 'react';
 
 import { Text } from '../components/Stack';
 import { sourcePath } from '../strapi/paths';
-import { useMay } from '../strapi/requests';
 import { useText } from '../text';
-import { JobProgress, useJob } from './job';
+import { JobSection, useJob } from './job';
 import { RemoteTable, TitleLink } from './PagedTable';
-import { Section } from './Section';
-
-function Sync(): ReactElement {
-  const t = useText();
-  const sync = useJob('sync');
-  return (
-    <>
-      <div>
-        <Button variant="secondary" disabled={sync.isBusy} onClick={() => sync.start()}>
-          {t('sync.start')}
-        </Button>
-      </div>
-      <JobProgress {...sync} />
-      {sync.job?.result && <Text role="status">{t('sync.result', { ...sync.job.result })}</Text>}
-    </>
-  );
-}
 
 export function Sources(): ReactElement {
   const t = useText();
+  const sync = useJob('sync');
   return (
-    <Section title={t('sync.title')} about={t('sync.about')}>
-      {useMay('regenerate') && <Sync />}
+    <JobSection kind="sync" handle={sync}>
+      {sync.job?.result && <Text role="status">{t('sync.result', { ...sync.job.result })}</Text>}
       <RemoteTable
         route="GET /findings/sync"
         columns={[
-          [
-            t('sync.entry'),
-            (entry) => <TitleLink to={sourcePath(entry, entry.locale)} title={entry.title} />,
-          ],
+          [t('sync.entry'), (entry) => <TitleLink to={sourcePath(entry)} title={entry.title} />],
           [t('common.locale'), ({ locale }) => locale],
           [
             t('common.problem'),
@@ -45,6 +24,6 @@ export function Sources(): ReactElement {
           ],
         ]}
       />
-    </Section>
+    </JobSection>
   );
 }

@@ -1,13 +1,15 @@
 import { Button, Flex, ProgressBar } from '@strapi/design-system';
-import { useEffect, useRef, useState, type ReactElement } from 'react';
+import { useEffect, useRef, useState, type ReactElement, type ReactNode } from 'react';
 
-import type { Job, JobKind } from '../../../server/src/shared';
+import { JOB_ACTIONS, type Job, type JobKind } from '../../../server/src/shared';
 import { Note, Text } from '../components/Stack';
-import { useRead, useRefresh, useSend } from '../strapi/requests';
+import { useMay, useRead, useRefresh, useSend } from '../strapi/requests';
 import { useText } from '../text';
+import { Section } from './Section';
 
 export interface JobHandle<Kind extends JobKind> {
   job?: Job<Kind>;
+  isAllowed: boolean;
   isBusy: boolean;
   start(body?: object): Promise<Job | undefined>;
   cancel(): void;
@@ -18,9 +20,10 @@ export function useJob<Kind extends JobKind>(
   kind: Kind,
   onEnd?: (job: Job<Kind>) => void
 ): JobHandle<Kind> {
+  const isAllowed = useMay(JOB_ACTIONS[kind]);
   const [isPolling, setPolling] = useState(false);
-  const job = (useRead(`GET /jobs/${kind as JobKind}`, {}, { isPolling }).data ?? undefined) as
-    Job<Kind> | undefined;
+  const job = (useRead(`GET /jobs/${kind as JobKind}`, isAllowed && {}, { isPolling }).data ??
+    undefined) as Job<Kind> | undefined;
   const [start, isSending] = useSend(`POST /jobs/${kind as JobKind}`, { changesVideos: true });
   const [cancel] = useSend(`POST /jobs/${kind as JobKind}/cancel`);
   const refresh = useRefresh();
@@ -38,6 +41,7 @@ export function useJob<Kind extends JobKind>(
 
   return {
     job,
+    isAllowed,
     isBusy: isRunning || isSending,
     async start(body = {}) {
       const started = await start(body);
@@ -77,5 +81,27 @@ export function JobProgress({
         {t('common.cancel')}
       </Button>
     </Flex>
+  );
+}
+
+interface SectionProps {
+  kind: 'regenerate' | 'sync' | 'check';
+  handle: JobHandle<JobKind>;
+  children?: ReactNode;
+}
+
+export function JobSection({ kind, handle, children }: SectionProps): ReactElement {
+  const t = useText();
+  const variant = kind === 'check' ? 'default' : 'secondary';
+  const button = handle.isAllowed && (
+    <Button variant={variant} disabled={handle.isBusy} onClick={() => handle.start()}>
+      {t(`${kind}.start`)}
+    </Button>
+  );
+  return (
+    <Section title={t(`${kind}.title`)} about={t(`${kind}.about`)} action={button}>
+      <JobProgress {...handle} />
+      {children}
+    </Section>
   );
 }

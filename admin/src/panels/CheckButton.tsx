@@ -1,8 +1,8 @@
-import { Button } from '@strapi/design-system';
 import { useState, type ReactElement } from 'react';
 
 import { linksOf, type CheckFinding, type Video } from '../../../server/src/shared';
 import { Findings } from '../components/Findings';
+import { FormButton } from '../components/FormButton';
 import { Note, Stack } from '../components/Stack';
 import { useSend } from '../strapi/requests';
 import { useText } from '../text';
@@ -19,16 +19,14 @@ export function CheckButton({ video }: { video: Partial<Video> }): ReactElement 
 
   return (
     <Stack>
-      <Button
-        type="button"
-        variant="tertiary"
+      <FormButton
         fullWidth
         loading={isChecking}
         disabled={!fetched.length}
         onClick={async () => setLast({ of: urls, findings: await send({ values }) })}
       >
         {t('check.one')}
-      </Button>
+      </FormButton>
       <div role="status">
         {findings?.length === 0 && <Note textColor="success700">{t('check.passed')}</Note>}
         {findings && <Findings findings={findings} />}

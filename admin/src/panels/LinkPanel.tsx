@@ -1,8 +1,9 @@
-import { Button, Field, TextInput } from '@strapi/design-system';
+import { Field, TextInput } from '@strapi/design-system';
 import { useForm } from '@strapi/strapi/admin';
 import { useRef, useState, type ReactElement } from 'react';
 
 import type { LinkDetails, Unchecked } from '../../../server/src/shared';
+import { FormButton } from '../components/FormButton';
 import { Note, Stack } from '../components/Stack';
 import { useBases } from '../fields/rules';
 import { useEditable, useFill } from '../fields/useFill';
@@ -10,6 +11,8 @@ import { useSend } from '../strapi/requests';
 import { useText, type Translate } from '../text';
 import { offersOf, type Offer } from './offers';
 import { ReplaceDialog } from './ReplaceDialog';
+
+type Outcome = { filled: number; failure?: string; conflicts: Offer[] };
 
 function explain(t: Translate, { failure, provider }: LinkDetails): string | undefined {
   if (failure === 'unknownLink' || failure === 'private') return t(`link.${failure}`, { provider });
@@ -24,11 +27,7 @@ export default function LinkPanel(): ReactElement {
   const editable = useEditable();
   const [send, isAsking] = useSend('POST /link');
   const [link, setLink] = useState('');
-  const [outcome, setOutcome] = useState<{
-    filled: number;
-    failure?: string;
-    conflicts: Offer[];
-  }>();
+  const [outcome, setOutcome] = useState<Outcome>();
   const requests = useRef(0);
 
   function accept(offers: Offer[]): number {
@@ -73,8 +72,7 @@ export default function LinkPanel(): ReactElement {
         />
         <Field.Hint />
       </Field.Root>
-      <Button
-        type="button"
+      <FormButton
         variant="secondary"
         fullWidth
         loading={isAsking}
@@ -82,7 +80,7 @@ export default function LinkPanel(): ReactElement {
         onClick={() => ask(link)}
       >
         {t('link.fill')}
-      </Button>
+      </FormButton>
       <div role="status">
         {outcome && outcome.filled > 0 && (
           <Note textColor="success700">{t('link.filled', { count: outcome.filled })}</Note>

@@ -1,9 +1,10 @@
-import { Box, Button, Flex, Modal, Tabs } from '@strapi/design-system';
+import { Box, Flex, Modal, Tabs } from '@strapi/design-system';
 import type { ReactElement } from 'react';
 import { styled } from 'styled-components';
 
 import type { Preview } from '../../../server/src/shared';
 import { CopyButton } from '../components/CopyButton';
+import { FormButton } from '../components/FormButton';
 import { Note } from '../components/Stack';
 import { useText } from '../text';
 
@@ -24,9 +25,9 @@ export function Output({ output }: Pick<Preview, 'output'>): ReactElement {
   return (
     <Modal.Root>
       <Modal.Trigger>
-        <Button type="button" variant="tertiary" fullWidth disabled={!output}>
+        <FormButton fullWidth disabled={!output}>
           {t('panel.output')}
-        </Button>
+        </FormButton>
       </Modal.Trigger>
       <Modal.Content aria-describedby={undefined}>
         <Modal.Header closeLabel={t('common.close')}>

@@ -1,7 +1,8 @@
-import { Button, Checkbox, Modal } from '@strapi/design-system';
+import { Checkbox, Modal } from '@strapi/design-system';
 import { useState, type ReactElement } from 'react';
 
 import { shorten } from '../../../server/src/shared';
+import { FormButton } from '../components/FormButton';
 import { Note, Stack, Text } from '../components/Stack';
 import { useText } from '../text';
 import type { Offer } from './offers';
@@ -46,12 +47,10 @@ export function ReplaceDialog({ offers, onClose }: Props): ReactElement {
           </Stack>
         </Modal.Body>
         <Modal.Footer>
-          <Button type="button" variant="tertiary" onClick={() => onClose([])}>
-            {t('link.conflict.keep')}
-          </Button>
-          <Button type="button" onClick={() => onClose(ticked)}>
+          <FormButton onClick={() => onClose([])}>{t('link.conflict.keep')}</FormButton>
+          <FormButton variant="default" onClick={() => onClose(ticked)}>
             {t('link.conflict.replace')}
-          </Button>
+          </FormButton>
         </Modal.Footer>
       </Modal.Content>
     </Modal.Root>

@@ -5,8 +5,7 @@ import { Link as RouterLink } from 'react-router-dom';
 
 import { everyField, warningsOf } from '../../../server/src/shared';
 import type { Bases, Unchecked, VideoRef } from '../../../server/src/shared';
-import { ReadError } from '../components/ReadError';
-import { Note, Stack } from '../components/Stack';
+import { ErrorNote, Note, Stack } from '../components/Stack';
 import { explain, StateBadge } from '../components/State';
 import { isMissing, useBases, verdictOf } from '../fields/rules';
 import { useSource } from '../fields/useSource';
@@ -20,11 +19,9 @@ import { SearchPreview } from './SearchPreview';
 
 const SETTLE_MS = 250;
 
-const Report = memo(function Report({
-  values,
-  bases,
-  ...ref
-}: VideoRef & { values: Unchecked; bases: Bases }) {
+type Props = VideoRef & { values: Unchecked; bases: Bases };
+
+const Report = memo(function Report({ values, bases, ...ref }: Props) {
   const t = useText();
   const source = useSource();
   const mayCheck = useMay('check');
@@ -32,6 +29,8 @@ const Report = memo(function Report({
   const { data, error } = useRead('POST /preview', input, { about: ref.documentId });
   const preview = error ? undefined : data;
   const { valid, video, problems } = verdictOf(values, bases);
+  const missing = problems.filter(isMissing);
+  const toMend = [...problems.filter((problem) => !isMissing(problem)), ...(preview?.unread ?? [])];
   const warnings = warningsOf(video, Date.now());
   if (preview?.isDuplicate) {
     warnings.push({ field: video.contentLoc ? 'contentLoc' : 'playerLoc', code: 'duplicate' });
@@ -39,7 +38,7 @@ const Report = memo(function Report({
 
   return (
     <Stack gap={4} data-video-panel="state">
-      {error !== undefined && <ReadError />}
+      {error !== undefined && <ErrorNote role="alert">{t('common.readError')}</ErrorNote>}
       {preview && (
         <Stack gap={1} role="status">
           <Flex>
@@ -54,24 +53,13 @@ const Report = memo(function Report({
       {source && (
         <Stack gap={1}>
           <Note>{t('panel.source')}</Note>
-          <Link tag={RouterLink} to={sourcePath(source, ref.locale)}>
+          <Link tag={RouterLink} to={sourcePath({ ...source, locale: ref.locale })}>
             {t('panel.source.open')}
           </Link>
         </Stack>
       )}
-      <Problems
-        title={t('panel.errors')}
-        colour="danger600"
-        problems={[
-          ...problems.filter((problem) => !isMissing(problem)),
-          ...(preview?.unread ?? []),
-        ]}
-      />
-      <Problems
-        title={t('panel.missing')}
-        colour="primary600"
-        problems={problems.filter(isMissing)}
-      />
+      <Problems title={t('panel.errors')} colour="danger600" problems={toMend} />
+      <Problems title={t('panel.missing')} colour="primary600" problems={missing} />
       <Problems title={t('panel.warnings')} colour="neutral800" problems={warnings} />
       <SearchPreview video={video} />
       <Stack>

@@ -8,10 +8,12 @@ export const videoPath = ({ documentId, locale }: VideoRef): string =>
 
 export const NEW_VIDEO_PATH = videoPath({ documentId: 'create', locale: null });
 
-export const sourcePath = (
-  { uid, documentId, isSingleType }: SourceLink,
-  locale?: string | null
-): string =>
+export const sourcePath = ({
+  uid,
+  documentId,
+  isSingleType,
+  locale,
+}: SourceLink & VideoRef): string =>
   `/content-manager/${isSingleType ? `single-types/${uid}` : `collection-types/${uid}/${documentId}`}${inLocale(locale)}`;
 
 /** Where Strapi itself is, as this browser reaches it. */

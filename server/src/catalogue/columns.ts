@@ -71,20 +71,19 @@ const index = (name: string, attributes: (keyof Row)[]): { name: string; columns
   columns: attributes.map(columnOf),
 });
 
+const FINGERPRINT = ['id', 'listedFrom', 'listedUntil', 'stamp'] as const;
+
 // These two hold all that a request needs to check a cached file, so it reads no row.
 export const FEED_INDEXES = [
   index('sitemap', [
     'pageHash',
-    'id',
-    'listedFrom',
-    'listedUntil',
-    'stamp',
+    ...FINGERPRINT,
     'sitemapBytes',
     'leftOut',
     'publishedAt',
     'facets',
   ]),
-  index('mrss', ['feedOrder', 'id', 'listedFrom', 'listedUntil', 'stamp', 'facets']),
+  index('mrss', ['feedOrder', ...FINGERPRINT, 'facets']),
 ];
 
 export const INDEXES = [

@@ -15,17 +15,10 @@ export const videoTable = (strapi: Core.Strapi): Knex.QueryBuilder =>
 export const aliased = (attributes: (keyof Row)[]): string[] =>
   attributes.map((attribute) => `${columnOf(attribute)} as ${attribute}`);
 
-export const VIDEO_COLUMNS = aliased([
-  'id',
-  'documentId',
-  'locale',
-  'createdAt',
-  'publishedAt',
-  'stamp',
-  'pageHash',
-  'leftOut',
-  ...FIELD_NAMES,
-]);
+export const VIDEO_COLUMNS = [
+  ...aliased(['id', 'documentId', 'locale', 'createdAt', 'publishedAt']),
+  ...aliased(['stamp', 'pageHash', 'leftOut', ...FIELD_NAMES]),
+];
 
 export const documentIdsWhere = async (strapi: Core.Strapi, where: object): Promise<string[]> =>
   (await videoQuery(strapi, where).select(['documentId']).execute<Row[]>()).map(

@@ -30,12 +30,10 @@ const unchecked = (reason: UncheckedReason, status = 0): Symptom[] => [
   { code: 'unchecked', reason, values: { status } },
 ];
 
+export type Checker = (video: Partial<Video>) => Promise<CheckFinding[]>;
+
 /** Checks videos for the length of one run, and fetches what they share only once. */
-export function createChecker(
-  client: Client,
-  sitemapUrls: string[],
-  cancel: AbortSignal
-): (video: Partial<Video>) => Promise<CheckFinding[]> {
+export function createChecker(client: Client, sitemapUrls: string[], cancel: AbortSignal): Checker {
   const signal = AbortSignal.any([cancel]);
   // Every request in flight listens.
   setMaxListeners(0, signal);

@@ -8,25 +8,19 @@ import type { AppWithClient } from '../outbound/client';
 import { countListed } from '../reports/overview';
 import { checkVideo, type CheckCounts, type CheckFinding, type Unchecked } from '../shared';
 import { inBatches } from '../util/batches';
-import { createChecker } from './checker';
+import { createChecker, type Checker } from './checker';
 
 type Checking = AppWithFeeds & AppWithClient;
 
 const VIDEOS_AT_ONCE = 20;
 
-const checkerFor = (
-  { client, feeds }: Checking,
-  base: string,
-  signal: AbortSignal
-): ReturnType<typeof createChecker> =>
-  createChecker(
-    client,
-    feeds.all.map((feed) => base + sitemapPath(feed)),
-    signal
-  );
+function checkerFor(app: Checking, base: string, signal = app.background.signal): Checker {
+  const sitemapUrls = app.feeds.all.map((feed) => base + sitemapPath(feed));
+  return createChecker(app.client, sitemapUrls, signal);
+}
 
 export const checkOne = (app: Checking, base: string, values: Unchecked): Promise<CheckFinding[]> =>
-  checkerFor(app, base, app.background.signal)(checkVideo(values, app.settings.bases).video);
+  checkerFor(app, base)(checkVideo(values, app.settings.bases).video);
 
 async function* listedVideos({ strapi, settings }: Checking): AsyncGenerator<Listed> {
   for await (const rows of wholePagesIn(strapi, MAIN_FEED, WHOLE, 250)) {
@@ -34,12 +28,10 @@ async function* listedVideos({ strapi, settings }: Checking): AsyncGenerator<Lis
   }
 }
 
-const resultOf = (findings: CheckFinding[]): keyof CheckCounts =>
-  findings.some(({ code }) => code !== 'unchecked')
-    ? 'failed'
-    : findings.length
-      ? 'unchecked'
-      : 'passed';
+function resultOf(findings: CheckFinding[]): keyof CheckCounts {
+  if (!findings.length) return 'passed';
+  return findings.some(({ code }) => code !== 'unchecked') ? 'failed' : 'unchecked';
+}
 
 export async function checkAll(
   app: Checking,
@@ -59,11 +51,8 @@ export async function checkAll(
       }))
     );
     for (const { data } of checked) counts[resultOf(data.findings)]++;
-    await addFindings(
-      app.strapi,
-      'check',
-      checked.filter(({ data }) => data.findings.length)
-    );
+    const faulty = checked.filter(({ data }) => data.findings.length);
+    await addFindings(app.strapi, 'check', faulty);
     report(counts.passed + counts.failed + counts.unchecked, total, counts);
   }
   return counts;

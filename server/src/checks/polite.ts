@@ -35,12 +35,9 @@ export function politely(client: Client, signal: AbortSignal): FetchStart {
     const headers = ranged ? { range: `bytes=0-${maxBytes - 1}` } : undefined;
     return host.enqueue(async () => {
       for (let attempt = 0; attempt <= RETRIES; attempt++) {
-        for (
-          let wait;
-          (wait = host.resumeAt - Date.now()) > 0;
-          await setTimeout(wait, undefined, { signal })
-        ) {
+        for (let wait; (wait = host.resumeAt - Date.now()) > 0;) {
           if (wait > LONGEST_PAUSE_MS) return undefined;
+          await setTimeout(wait, undefined, { signal });
         }
         const reply = await client.get(url, { maxBytes, truncate: true, headers, signal });
         if (reply.status !== 429) return reply;

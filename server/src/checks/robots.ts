@@ -23,11 +23,8 @@ export function createRobots(fetchStart: FetchStart): RobotsOf {
     // To Google, any other refusal means that there are no rules.
     const text = reply.status === 200 ? reply.body.toString() : '';
     const parsed = robotsParser(location, text);
-    const named = new Set(
-      [...text.toLowerCase().matchAll(/^[ \t]*user-agent[ \t]*:[ \t]*([\w-]+)/gm)].map(
-        ([, name]) => name
-      )
-    );
+    const agents = text.toLowerCase().matchAll(/^[ \t]*user-agent[ \t]*:[ \t]*([\w-]+)/gm);
+    const named = new Set([...agents].map(([, name]) => name));
     return {
       allows: (url, crawler) =>
         !parsed.isDisallowed(url, named.has(crawler.toLowerCase()) ? crawler : 'Googlebot'),

@@ -5,16 +5,8 @@ import type { App } from '../settings';
 import { isRecord, VIDEO_UID } from '../shared';
 import { wrapManagerActions } from '../strapi/plugins';
 
-const WRITES = [
-  'update',
-  'delete',
-  'publish',
-  'unpublish',
-  'discard',
-  'bulkPublish',
-  'bulkUnpublish',
-  'bulkDelete',
-];
+const SINGLE = ['update', 'delete', 'publish', 'unpublish', 'discard'];
+const BULK = ['bulkPublish', 'bulkUnpublish', 'bulkDelete'];
 
 function documentIdsIn({ params, request: { body } }: Context): string[] {
   const given: unknown = params.id ?? (isRecord(body) ? body.documentIds : []);
@@ -27,7 +19,7 @@ function documentIdsIn({ params, request: { body } }: Context): string[] {
  */
 export function lockBeforeContentManager({ strapi, settings }: App): void {
   const uids = new Set([VIDEO_UID, ...settings.sources.map(({ uid }) => uid)]);
-  wrapManagerActions(strapi, WRITES, (ctx, act) =>
+  wrapManagerActions(strapi, [...SINGLE, ...BULK], (ctx, act) =>
     uids.has(ctx.params.model)
       ? whileLocked(strapi, ctx.params.model, documentIdsIn(ctx), act)
       : act()

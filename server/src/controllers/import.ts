@@ -53,31 +53,22 @@ async function importWithReport(
   request: Omit<ImportRequest, 'onProblems'>,
   { signal, report }: Progress<Result>
 ): Promise<Result> {
-  let problems = 0;
-  const resultOf = (counts: ImportCounts): Result => ({
-    ...counts,
-    problems,
-    dryRun: Boolean(request.dryRun),
-  });
-  async function onProblems(found: ImportProblem[]): Promise<void> {
-    problems += found.length;
-    await addFindings(
-      runtime.strapi,
-      'import',
-      found.map((data) => ({ data }))
-    );
+  const more = { problems: 0, dryRun: Boolean(request.dryRun) };
+  async function onProblems(problems: ImportProblem[]): Promise<void> {
+    more.problems += problems.length;
+    const findings = problems.map((data) => ({ data }));
+    await addFindings(runtime.strapi, 'import', findings);
   }
   const progress: Progress<ImportCounts> = {
     signal,
-    report: (done, total, counts) => report(done, total, counts && resultOf(counts)),
+    report: (done, total, counts) => report(done, total, counts && { ...counts, ...more }),
   };
-
   await clearFindings(runtime.strapi, 'import');
-  return resultOf(await runImport(runtime, { ...request, onProblems }, progress));
+  return { ...(await runImport(runtime, { ...request, onProblems }, progress)), ...more };
 }
 
 export const startImport: Controller<'POST /jobs/import'> = async (runtime, ctx) => {
-  const { url, publish, dryRun, ...given } = readImport(ctx);
+  const { url, publish = false, dryRun, ...given } = readImport(ctx);
   const locale = await resolveLocale(runtime, given.locale);
   const user = importingUser(runtime, ctx, locale, publish);
   const from = url ? { url } : { file: await keepUpload(ctx) };

@@ -2,7 +2,7 @@ import { validateYupSchemaSync, yup } from '@strapi/utils';
 import type { Context } from 'koa';
 
 import { GROUPS } from '../shared';
-import type { Group, RestrictionRequest, Unchecked, VideoRef } from '../shared';
+import type { Group, ImportOptions, RestrictionRequest, Unchecked, VideoRef } from '../shared';
 
 /* The shapes of admin requests. A wrong one is answered with 400. */
 
@@ -13,13 +13,10 @@ const reader =
       (method === 'POST' ? request.body : query) ?? {}
     );
 
+// A colon would let an id pass for another locale's guid.
+const NO_COLON = /^[^:]*$/;
 const ref = {
-  // A colon would let it pass for another locale's guid.
-  documentId: yup
-    .string()
-    .max(255)
-    .matches(/^[^:]*$/)
-    .default(''),
+  documentId: yup.string().max(255).matches(NO_COLON).default(''),
   locale: yup.string().max(255).nullable().default(null),
 };
 const videos = yup.array(yup.object(ref)).max(500).required();
@@ -39,10 +36,7 @@ export const readUrl = reader<{ url: string }>({ url: yup.string().trim().max(40
 export const readOffset = reader<{ offset: number }>({ offset });
 
 export const readGroup = reader<{ group: Group; offset: number }>({
-  group: yup
-    .string()
-    .oneOf([...GROUPS])
-    .required(),
+  group: yup.mixed().oneOf(Array.from(GROUPS)).required(),
   offset,
 });
 
@@ -52,12 +46,7 @@ export const readRestriction = reader<RestrictionRequest>({
   applyToLive: yup.boolean().default(false),
 });
 
-export const readImport = reader<{
-  url?: string;
-  locale?: string;
-  publish: boolean;
-  dryRun: boolean;
-}>({
+export const readImport = reader<ImportOptions & { url?: string }>({
   url: yup.string().trim().max(4096),
   locale: yup.string().max(255),
   publish: yup.boolean().default(false),

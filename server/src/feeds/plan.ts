@@ -35,12 +35,9 @@ function split(range: Range, buckets: Bucket[]): PlannedFile[] {
   if (buckets.length === 1 && total.firstHash === total.lastHash) {
     return [{ ...total, range: rangeAround(total.firstHash, PAGE_HASH_BITS) }];
   }
-  return halvesOf(range).flatMap((half) =>
-    split(
-      half,
-      buckets.filter(({ firstHash }) => contains(half, firstHash))
-    )
-  );
+  const within = (half: Range): Bucket[] =>
+    buckets.filter(({ firstHash }) => contains(half, firstHash));
+  return halvesOf(range).flatMap((half) => split(half, within(half)));
 }
 
 export interface Planner {

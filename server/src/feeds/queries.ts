@@ -14,10 +14,8 @@ import { boundsOf, type Load, type Range } from './ranges';
 export function listed(strapi: Core.Strapi, feed: Feed): Knex.QueryBuilder {
   const now = Date.now();
   // "+ 0" stops the database from using the date indexes, in which nearly every row would match.
-  const query = videoTable(strapi).whereRaw('listed_from + 0 <= ? and listed_until + 0 > ?', [
-    now,
-    now,
-  ]);
+  const query = videoTable(strapi).whereRaw('listed_from + 0 <= ?', [now]);
+  query.whereRaw('listed_until + 0 > ?', [now]);
   return feed.condition ? query.whereRaw(feed.condition) : query;
 }
 

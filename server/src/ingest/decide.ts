@@ -15,7 +15,7 @@ export interface Decision {
   problems: ImportProblem[];
 }
 
-export const leftAlone = ({ where }: Candidate, message?: string): Decision => ({
+export const leftAlone = ({ where }: Candidate, message: string | false): Decision => ({
   outcome: 'unchanged',
   publish: false,
   problems: message ? [{ where, field: null, message }] : [],
@@ -56,17 +56,11 @@ export function decide(
   const hasChanges = Object.keys(values).length > 0;
   const isAtOdds = hasChanges || problems.length > 0;
   if (current?.sourceEntry) {
-    return leftAlone(
-      candidate,
-      isAtOdds ? 'Left alone: this video follows another entry.' : undefined
-    );
+    return leftAlone(candidate, isAtOdds && 'Left alone: this video follows another entry.');
   }
   if (hasEditorsDraft(versions)) {
     const message = 'Left alone: an editor has unpublished changes to this video.';
-    return {
-      ...leftAlone(candidate, isAtOdds || publishing ? message : undefined),
-      memory: before,
-    };
+    return { ...leftAlone(candidate, (isAtOdds || publishing) && message), memory: before };
   }
 
   const merged: Unchecked = { ...current, ...values };

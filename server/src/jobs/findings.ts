@@ -44,11 +44,7 @@ export async function addFindings<Kind extends FindingKind>(
   findings: Finding<Kind>[]
 ): Promise<void> {
   for await (const batch of inBatches(findings, 250)) {
-    const data = batch.map((finding) => ({
-      kind,
-      subject: finding.subject,
-      data: scrub(finding.data),
-    }));
+    const data = batch.map(({ subject, data }) => ({ kind, subject, data: scrub(data) }));
     await strapi.db.query(UID).createMany({ data });
   }
 }

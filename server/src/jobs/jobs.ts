@@ -65,11 +65,8 @@ export function createJobs({ strapi, background }: App): Jobs {
     try {
       Object.assign(job, { result: await work({ signal, report }), state: 'done' });
     } catch (error) {
-      job.state = background.signal.aborted
-        ? 'interrupted'
-        : signal.aborted
-          ? 'cancelled'
-          : 'failed';
+      if (background.signal.aborted) job.state = 'interrupted';
+      else job.state = signal.aborted ? 'cancelled' : 'failed';
       if (job.state === 'failed') job.error = describeError(error);
       if (job.error && !(error instanceof errors.ApplicationError)) throw error;
     } finally {
@@ -82,13 +79,8 @@ export function createJobs({ strapi, background }: App): Jobs {
   return {
     latest,
     async start(kind, work) {
-      const job: Job = {
-        id: randomUUID(),
-        state: 'running',
-        done: 0,
-        total: 0,
-        updatedAt: Date.now(),
-      };
+      const id = randomUUID();
+      const job: Job = { id, state: 'running', done: 0, total: 0, updatedAt: Date.now() };
       await oneAtATime(strapi, async () => {
         if ((await latest(kind))?.state === 'running') {
           throw new errors.ApplicationError('This is already running. Wait for it, or cancel it.');

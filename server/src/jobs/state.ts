@@ -7,17 +7,13 @@ import { STORE } from '../strapi/database';
 
 /* Small values that all instances share, in Strapi's core store. */
 
-const entry = (key: string): { type: string; name: string; key: string } => ({
-  type: 'plugin',
-  name: PLUGIN_ID,
-  key,
-});
+const STORED_IN = { type: 'plugin', name: PLUGIN_ID };
 
 export const readState = async <Value>(strapi: Core.Strapi, key: string): Promise<Value | null> =>
-  (await strapi.store.get(entry(key))) as Value | null;
+  (await strapi.store.get({ ...STORED_IN, key })) as Value | null;
 
 export const writeState = (strapi: Core.Strapi, key: string, value: unknown): Promise<void> =>
-  strapi.store.set({ ...entry(key), value });
+  strapi.store.set({ ...STORED_IN, key, value });
 
 /** Written at first boot, so its row is always there to lock. */
 export const DERIVATION_KEY = 'derivation';

@@ -7,6 +7,7 @@ import { listed } from '../feeds/queries';
 import { PAGE_SIZE, toPage, type Group, type Page, type VideoRef } from '../shared';
 import { yieldToRequests } from '../util/batches';
 
+const REF = aliased(['documentId', 'locale']);
 const WEEK_MS = 7 * 86_400_000;
 const ROWS_A_STEP = 40_000;
 
@@ -59,10 +60,7 @@ async function* draftSteps(strapi: Core.Strapi): AsyncGenerator<{ query: Knex.Qu
       .limit(1)
       .pluck('document_id');
     if (after !== undefined) rest.where('document_id', '<=', after);
-    rest
-      .select(aliased(['documentId', 'locale']))
-      .groupBy('document_id', 'locale')
-      .havingRaw('count(published_at) = 0');
+    rest.select(REF).groupBy('document_id', 'locale').havingRaw('count(published_at) = 0');
     // Wrapped, because a generator would run a bare query by awaiting it.
     yield { query: rest };
   }
@@ -94,16 +92,7 @@ export async function pageOfGroup(
   offset: number
 ): Promise<Page<VideoRef>> {
   const limit = PAGE_SIZE + 1;
-  let refs: VideoRef[];
-  if (group === 'drafts') {
-    refs = await draftsFrom(strapi, offset, limit);
-  } else {
-    const [rows, order] = rowsOf(strapi, group);
-    refs = await rows
-      .select(aliased(['documentId', 'locale']))
-      .orderByRaw(order)
-      .offset(offset)
-      .limit(limit);
-  }
-  return toPage(refs);
+  if (group === 'drafts') return toPage(await draftsFrom(strapi, offset, limit));
+  const [rows, order] = rowsOf(strapi, group);
+  return toPage(await rows.select(REF).orderByRaw(order).offset(offset).limit(limit));
 }

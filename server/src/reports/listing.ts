@@ -32,12 +32,8 @@ export function unreadIn({ draft, live }: Versions, values: Unchecked): Problem[
 
 /** The versions of each video, in the order asked for. */
 export async function findVersions({ strapi }: App, refs: VideoRef[]): Promise<Versions[]> {
-  const rows: Row[] = await videoTable(strapi)
-    .select(COLUMNS)
-    .whereIn(
-      'document_id',
-      refs.map(({ documentId }) => documentId)
-    );
+  const documentIds = refs.map(({ documentId }) => documentId);
+  const rows: Row[] = await videoTable(strapi).select(COLUMNS).whereIn('document_id', documentIds);
   const byVideo = groupBy(rows, guidOf);
   return refs.map((ref) => versionsOf(byVideo.get(guidOf(ref))));
 }

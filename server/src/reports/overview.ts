@@ -18,10 +18,8 @@ async function recentHosts({ strapi, settings }: AppWithFeeds): Promise<string[]
 
 export async function countListed({ strapi, feeds }: AppWithFeeds): Promise<number> {
   const files = await feeds.planner.filesOf(MAIN_FEED);
-  return Math.max(
-    sum(files.map(({ videos }) => videos)) - (await countGroup(strapi, 'leftOut')),
-    0
-  );
+  const leftOut = await countGroup(strapi, 'leftOut');
+  return Math.max(sum(files.map(({ videos }) => videos)) - leftOut, 0);
 }
 
 export async function overviewOf(app: AppWithFeeds, base: string): Promise<Overview> {

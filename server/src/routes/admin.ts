@@ -23,7 +23,7 @@ import { fetchThumbnail } from '../outbound/images';
 import { countDrafts } from '../reports/groups';
 import { overviewOf } from '../reports/overview';
 import { runtimeOf, type Runtime } from '../runtime';
-import { actionId, type Action, type Job, type JobKind, type Route } from '../shared';
+import { actionId, JOB_ACTIONS, type Action, type Job, type JobKind, type Route } from '../shared';
 import { regenerate } from '../upkeep/regenerate';
 
 /** Each route's controller, and the plugin's permission that it needs, if any. */
@@ -48,14 +48,12 @@ const ROUTES: { [Name in Route]: [Controller<Name>, Action?] } = {
     ({ strapi }, ctx) => pageOfFindings(strapi, 'import', readOffset(ctx).offset),
     'import',
   ],
-  ...jobRoutes('import', 'import', startImport),
-  ...jobRoutes('sync', 'regenerate', (app) =>
-    app.jobs.start('sync', (progress) => syncSources(app, progress))
-  ),
-  ...jobRoutes('regenerate', 'regenerate', (app) =>
+  ...jobRoutes('import', startImport),
+  ...jobRoutes('sync', (app) => app.jobs.start('sync', (progress) => syncSources(app, progress))),
+  ...jobRoutes('regenerate', (app) =>
     app.jobs.start('regenerate', (progress) => regenerate(app, progress))
   ),
-  ...jobRoutes('check', 'check', (app, ctx) => {
+  ...jobRoutes('check', (app, ctx) => {
     const base = publicBase(app, ctx);
     return app.jobs.start('check', (progress) => checkAll(app, base, progress));
   }),
@@ -65,9 +63,9 @@ type JobRoute<Kind extends JobKind> = Route & `${string} /jobs/${Kind}${string}`
 
 function jobRoutes<Kind extends JobKind>(
   kind: Kind,
-  action: Action,
   start: (app: Runtime, ctx: Context) => Promise<Job>
 ): { [Name in JobRoute<Kind>]: [Controller<Name>, Action] } {
+  const action = JOB_ACTIONS[kind];
   return {
     [`GET /jobs/${kind}`]: [({ jobs }: Runtime) => jobs.latest(kind), action],
     [`POST /jobs/${kind}`]: [start, action],

@@ -27,11 +27,8 @@ async function importFrom(
   options?: ImportOptions
 ): Promise<ImportResult> {
   const problems: ImportProblem[] = [];
-  const request = {
-    ...options,
-    from,
-    onProblems: (more: ImportProblem[]) => problems.push(...more),
-  };
+  const onProblems = (more: ImportProblem[]): number => problems.push(...more);
+  const request = { ...options, from, onProblems };
   return { ...(await runImport(runtimeOf(strapi), request, untilShutdown(strapi))), problems };
 }
 

@@ -160,6 +160,13 @@ export interface JobResults {
 
 export type JobKind = keyof JobResults;
 
+export const JOB_ACTIONS: Record<JobKind, Action> = {
+  regenerate: 'regenerate',
+  sync: 'regenerate',
+  import: 'import',
+  check: 'check',
+};
+
 export interface Job<Kind extends JobKind = JobKind> {
   id: string;
   state: 'running' | 'done' | 'cancelled' | 'failed' | 'interrupted';

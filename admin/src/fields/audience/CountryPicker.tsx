@@ -1,9 +1,10 @@
-import { Button, Field, Flex, TextInput } from '@strapi/design-system';
+import { Field, Flex, TextInput } from '@strapi/design-system';
 import { Plus } from '@strapi/icons';
 import { useCallback, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
 
 import { COUNTRY_PRESETS, splitList, type Countries } from '../../../../server/src/shared';
 import { Chips } from '../../components/Chips';
+import { FormButton } from '../../components/FormButton';
 import { Note, Stack } from '../../components/Stack';
 import { useText } from '../../text';
 import { CountryList, focusRow } from './CountryList';
@@ -109,26 +110,18 @@ export function CountryPicker(props: PickerProps): ReactElement {
     <Stack>
       <Flex wrap="wrap" gap={1} role="group" aria-label={t('countries.presets')}>
         {Object.entries(COUNTRY_PRESETS).map(([name, codes]) => (
-          <Button
+          <FormButton
             key={name}
-            type="button"
-            variant="tertiary"
             startIcon={<Plus />}
             disabled={disabled}
             onClick={() => onAdd(codes)}
           >
             {t(`preset.${name as keyof typeof COUNTRY_PRESETS}`)}
-          </Button>
+          </FormButton>
         ))}
       </Flex>
       <Search {...{ countries, items, disabled, onAdd, onToggle }} />
-      <Chips
-        items={items}
-        nameOf={countries.nameOf}
-        shown={12}
-        disabled={disabled}
-        onChange={onChange}
-      />
+      <Chips {...props} nameOf={countries.nameOf} shown={12} />
     </Stack>
   );
 }

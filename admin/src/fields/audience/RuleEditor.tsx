@@ -2,7 +2,7 @@ import { Checkbox, Flex, Radio } from '@strapi/design-system';
 import { useForm } from '@strapi/strapi/admin';
 import { useRef, type ComponentType, type ReactElement } from 'react';
 
-import { PLATFORMS } from '../../../../server/src/shared';
+import { PLATFORMS, type Unchecked } from '../../../../server/src/shared';
 import { Note, Stack } from '../../components/Stack';
 import { useText } from '../../text';
 import type { ControlProps } from '../frame';
@@ -36,14 +36,8 @@ interface Props extends Pick<ControlProps, 'label' | 'value' | 'disabled' | 'onC
   others?: Partial<Record<RuleField, unknown>>;
 }
 
-export function RuleEditor({
-  field,
-  label,
-  value,
-  others,
-  disabled,
-  onChange,
-}: Props): ReactElement {
+export function RuleEditor(props: Props): ReactElement {
+  const { field, label, value, others, disabled, onChange } = props;
   const t = useText();
   const { mode, items } = toRule(field, value);
   // Passing through "Everywhere", as arrow keys do, must not lose the list.
@@ -81,9 +75,6 @@ export function RuleEditor({
 export const ruleControl = (field: RuleField): ComponentType<ControlProps> =>
   function RuleControl(props) {
     const other = field === 'restriction' ? 'platform' : 'restriction';
-    const otherValue = useForm(
-      'RuleControl',
-      ({ values }) => (values as Record<string, unknown>)[other]
-    );
+    const otherValue = useForm('RuleControl', ({ values }) => (values as Unchecked)[other]);
     return <RuleEditor {...props} field={field} others={props.field && { [other]: otherValue }} />;
   };

@@ -26,12 +26,8 @@ export function richTextsIn(strapi: Core.Strapi, uid: string, entry: unknown): s
     if (attribute.type === 'richtext') {
       return typeof value === 'string' && value.trim() ? value.trim() : [];
     }
-    const inner =
-      'component' in attribute
-        ? attribute.component
-        : 'target' in attribute
-          ? attribute.target
-          : '';
+    const { component, target } = attribute as { component?: string; target?: string };
+    const inner = component ?? target ?? '';
     return inner || attribute.type === 'dynamiczone' ? richTextsIn(strapi, inner, value) : [];
   });
 }

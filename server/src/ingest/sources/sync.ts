@@ -58,10 +58,8 @@ export async function syncSources(
       const alive: string[] = uids.includes(uid)
         ? await published(uid).whereIn('document_id', ids).pluck('document_id')
         : [];
-      await sync(
-        uid,
-        ids.filter((id) => !alive.includes(id))
-      );
+      const gone = ids.filter((id) => !alive.includes(id));
+      await sync(uid, gone);
     }
   }
 

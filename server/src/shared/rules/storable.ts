@@ -1,7 +1,17 @@
 import { FIELD_NAMES, FIELDS } from '../fields';
 import { INPUTS, type Input } from '../fields/inputs';
-import { fromJson, isRecord, isUnset, LIMITS, toNumber, toTime, Violation } from '../video';
-import type { Field, Problem, Unchecked } from '../video';
+import {
+  fromJson,
+  isRecord,
+  isUnset,
+  LIMITS,
+  readBoolean,
+  readDate,
+  toNumber,
+  toTime,
+  Violation,
+} from '../video';
+import type { Problem, Unchecked } from '../video';
 import { readField } from './check';
 
 // PostgreSQL refuses NUL in text, and half a surrogate pair in JSON.
@@ -20,35 +30,21 @@ const isShallow = (value: unknown, depth = DEEPEST_JSON): boolean =>
   value === null ||
   (depth > 0 && Object.values(value).every((item) => isShallow(item, depth - 1)));
 
-const isWholeWithin = (value: unknown, limit: number): boolean =>
+const wholeWithin = (limit: number) => (value: unknown) =>
   Number.isInteger(toNumber(value)) && Math.abs(toNumber(value)) <= limit;
 
-const storageOf = (field: Field): (typeof INPUTS)[Input] => INPUTS[FIELDS[field].input];
-
-function fitsColumn(field: Field, value: unknown): boolean {
-  switch (storageOf(field)) {
-    case 'text':
-      return typeof value === 'string' || typeof value === 'number';
-    case 'integer':
-      return isWholeWithin(value, LIMITS.integer);
-    case 'biginteger':
-      return isWholeWithin(value, Number.MAX_SAFE_INTEGER);
-    case 'float':
-      return Number.isFinite(toNumber(value));
-    case 'json':
-      return typeof value === 'object' && isShallow(value);
-    case 'boolean':
-    case 'datetime':
-      return !(readField(field, value, {}) instanceof Violation);
-  }
-}
-
-/** The one spelling that Strapi is sure to read as the rules did. */
-const SPELLINGS: Record<string, ((value: unknown) => unknown) | undefined> = {
-  biginteger: (value) => String(toNumber(value)),
-  integer: toNumber,
-  float: toNumber,
-  datetime: (value) => new Date(toTime(value)).toISOString(),
+/** What each kind of column can hold, and the spelling that Strapi is sure to read as the rules did. */
+const COLUMNS: Record<(typeof INPUTS)[Input], [(value: unknown) => boolean, typeof scrub]> = {
+  text: [(value) => typeof value === 'string' || typeof value === 'number', scrub],
+  integer: [wholeWithin(LIMITS.integer), toNumber],
+  biginteger: [wholeWithin(Number.MAX_SAFE_INTEGER), (value) => String(toNumber(value))],
+  float: [(value) => Number.isFinite(toNumber(value)), toNumber],
+  json: [(value) => typeof value === 'object' && isShallow(value), scrub],
+  boolean: [(value) => typeof readBoolean(value) === 'boolean', scrub],
+  datetime: [
+    (value) => typeof readDate(value) === 'number',
+    (value) => new Date(toTime(value)).toISOString(),
+  ],
 };
 
 /**
@@ -60,17 +56,19 @@ export function toStorable(input: Unchecked): { values: Unchecked; problems: Pro
   const problems: Problem[] = [];
   for (const field of FIELD_NAMES) {
     if (input[field] === undefined) continue;
-    const storage = storageOf(field);
+    const storage = INPUTS[FIELDS[field].input];
+    const [fits, spell] = COLUMNS[storage];
     const value = storage === 'json' ? fromJson(input[field]) : input[field];
     if (isUnset(value)) {
       values[field] = storage === 'text' ? value : null;
-    } else if (fitsColumn(field, value)) {
-      values[field] = (SPELLINGS[storage] ?? scrub)(value);
+    } else if (fits(value)) {
+      values[field] = spell(value);
     } else {
       const violation = readField(field, value, {});
-      const { code, values: details } =
-        violation instanceof Violation ? violation : new Violation('notText');
-      problems.push({ field, code, values: details });
+      problems.push({
+        field,
+        ...(violation instanceof Violation ? violation : { code: 'notText' }),
+      });
     }
   }
   return { values, problems };

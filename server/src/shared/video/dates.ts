@@ -6,19 +6,13 @@ const MONTHS = Info.months('long', { locale: 'en' }).map((name) => name.toLowerC
 // RFC 822's own zone names. Others, such as IST, name several zones.
 const ZONES = new Map(
   Object.entries({
-    Z: 0,
-    UT: 0,
-    UTC: 0,
-    GMT: 0,
-    EST: -5,
+    'Z UT UTC GMT': 0,
     EDT: -4,
-    CST: -6,
-    CDT: -5,
-    MST: -7,
-    MDT: -6,
+    'EST CDT': -5,
+    'CST MDT': -6,
+    'MST PDT': -7,
     PST: -8,
-    PDT: -7,
-  })
+  }).flatMap(([names, hours]) => names.split(' ').map((name) => [name, hours] as const))
 );
 
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
@@ -60,18 +54,8 @@ export function parseDate(typed: string): Date | Unreadable {
   const time = TIME.exec(text);
   const date = readDay(time ? text.slice(0, time.index) : text);
   if (date instanceof Unreadable) return date;
-  const [
-    ,
-    hours = 0,
-    minute = 0,
-    second = 0,
-    fraction = '',
-    half,
-    sign,
-    zoneHours,
-    zoneMinutes = 0,
-    name = 'Z',
-  ] = time ?? [];
+  const [, hours = 0, minute = 0, second = 0, fraction = '', half, ...zone] = time ?? [];
+  const [sign, zoneHours, zoneMinutes = 0, name = 'Z'] = zone;
   const offset = sign
     ? Number(`${sign}1`) * (Number(zoneHours) * 60 + Number(zoneMinutes))
     : (ZONES.get(name.toUpperCase()) ?? NaN) * 60;
@@ -79,15 +63,9 @@ export function parseDate(typed: string): Date | Unreadable {
     return new Unreadable('has an unknown time zone. Give an offset, such as +01:00.');
   }
 
-  const parsed = DateTime.utc(
-    date[0],
-    date[1],
-    date[2],
-    half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours),
-    Number(minute),
-    Number(second),
-    Number(fraction.padEnd(3, '0').slice(0, 3))
-  );
+  const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
+  const [minutes, seconds, ms] = [minute, second, fraction.padEnd(3, '0').slice(0, 3)].map(Number);
+  const parsed = DateTime.utc(date[0], date[1], date[2], hour, minutes, seconds, ms);
   return parsed.isValid ? new Date(parsed.toMillis() - offset * 60_000) : NOT_A_DATE;
 }
 
