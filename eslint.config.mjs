@@ -3,12 +3,61 @@ import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
-const forbid = (files, regex, message) => ({
-  files,
+// In each list, a folder may import those before it, types included. Files at the root come last.
+const LAYERS = {
+  'server/src':
+    'shared util formats settings strapi db catalogue jobs outbound feeds ingest reports checks upkeep runtime content-types controllers routes services',
+  'server/src/shared': 'video fields rules',
+  'admin/src': 'strapi message text components fields panels list pages',
+};
+
+const PURE = { regex: '^(node:|@strapi/|xmlbuilder2)', message: 'This also runs in the browser.' };
+const SHARED_ONLY = {
+  regex: 'server/src/(?!shared(/|$))',
+  message: 'The admin imports only shared.',
+};
+const OUTER = {
+  'server/src': [],
+  'server/src/shared': [
+    PURE,
+    { regex: '^\\.\\./\\.\\./', message: 'Shared code imports no other.' },
+  ],
+  'admin/src': [SHARED_ONLY],
+};
+
+const layering = Object.entries(LAYERS).flatMap(([root, names]) =>
+  names.split(' ').map((layer, at, all) => {
+    const allowed = all.slice(0, at + 1).join('|');
+    const patterns = (up) => [
+      {
+        regex: `^${up}(?!(${allowed}|translations)(/|$))(\\w|$)`,
+        message: `${layer} may import only ${allowed.replaceAll('|', ', ')}.`,
+      },
+      ...OUTER[root],
+    ];
+    const forDepth = (files, up) => ({
+      files: [`${root}/${layer}${files}`],
+      rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns: patterns(up) }] },
+    });
+    return [
+      forDepth('.{ts,tsx}', '\\./'),
+      forDepth('/*', '\\.\\.(/|$)'),
+      forDepth('/*/*', '\\.\\./\\.\\.(/|$)'),
+    ];
+  })
+);
+
+/** Keeps these properties and imports to the folder that tests its assumptions about them. */
+const onlyIn = (folder, selectors) => ({
+  files: [`${folder.split('/')[0]}/**/*.{ts,tsx}`],
+  ignores: [`${folder}/**`],
   rules: {
-    '@typescript-eslint/no-restricted-imports': [
+    'no-restricted-syntax': [
       'error',
-      { patterns: [{ regex, message, allowTypeImports: true }] },
+      ...selectors.map((selector) => ({
+        selector,
+        message: `This is private to Strapi. Use it in ${folder}.`,
+      })),
     ],
   },
 });
@@ -36,16 +85,23 @@ export default typescript.config(
     plugins: { 'react-hooks': reactHooks },
     rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },
   },
-  forbid(
-    ['server/src/{catalogue,feeds,reports,ingest,checks,outbound,jobs}/**'],
-    '/(controllers|routes|services|content-types)/',
-    'Wiring imports capabilities, not the other way.'
-  ),
-  forbid(['server/src/formats/**'], '^(node:|@strapi/|\\.\\./(?!shared/))', 'Formats are pure.'),
-  forbid(
-    ['server/src/shared/video/**'],
-    '^(node:|@strapi/|\\.\\./)',
-    'The rules also run in the browser.'
-  ),
-  forbid(['admin/**/*.{ts,tsx}'], 'server/src/(?!shared/)', 'The admin shares only pure modules.')
+  {
+    files: ['admin/src/*.{ts,tsx}'],
+    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns: [SHARED_ONLY] }] },
+  },
+  {
+    files: ['server/src/shared/*.ts'],
+    rules: {
+      '@typescript-eslint/no-restricted-imports': [
+        'error',
+        { patterns: [PURE, { regex: '^\\.\\.', message: 'Shared code imports no other.' }] },
+      ],
+    },
+  },
+  ...layering.flat(),
+  onlyIn('server/src/strapi', [
+    'MemberExpression[property.name=/^(metadata|dialect|queryBuilder|entityValidator)$/]',
+    'MemberExpression[object.name=strapi][property.name=/^(get|plugin|service)$/]',
+  ]),
+  onlyIn('admin/src/strapi', ['ImportSpecifier[imported.name=/^(adminApi|useStrapiApp)$/]'])
 );

@@ -1,14 +1,16 @@
 import { factories, type Core } from '@strapi/strapi';
 
+import { addChangesModel, recordNewBases } from './catalogue/changes';
 import { TABLE } from './catalogue/columns';
+import { restoreDatesInFinds } from './catalogue/exact-dates';
 import { watchWrites } from './catalogue/lifecycles';
 import { enforceRules, lockWrites } from './catalogue/publishing';
 import { restoreOwnSchema } from './content-types/own-schema';
 import { videoSchema } from './content-types/schema';
-import { lockBeforeContentManager } from './controllers/content-manager';
-import { indexNamedFeeds } from './feeds/indexes';
+import { extendContentManager } from './controllers/content-manager';
 import { checkSources, followSources } from './ingest/sources/hooks';
 import { addFindingsModel } from './jobs/findings';
+import { createLock } from './jobs/state';
 import { adminRouter } from './routes/admin';
 import { addPublicRoutes } from './routes/public';
 import { runtimeOf } from './runtime';
@@ -17,7 +19,8 @@ import { validateConfig } from './settings';
 import { INPUTS, PLUGIN_ID, VIDEO_UID } from './shared';
 import { linkTablesOf, persistTables } from './strapi/database';
 import { registerActions } from './strapi/plugins';
-import { regenerateIfSettingsChanged } from './upkeep/regenerate';
+import { releaseUnawaitedWork } from './strapi/unawaited-work';
+import { startUpkeep } from './upkeep';
 
 interface Host {
   strapi: Core.Strapi;
@@ -31,22 +34,26 @@ function register({ strapi }: Host): void {
   }
   restoreOwnSchema(strapi);
   addFindingsModel(strapi);
+  addChangesModel(strapi);
   lockWrites(strapi, [VIDEO_UID]);
   followSources(app);
-  lockBeforeContentManager(app);
+  extendContentManager(app);
   addPublicRoutes(app);
 }
 
 async function bootstrap({ strapi }: Host): Promise<void> {
   await persistTables(strapi, [TABLE, ...linkTablesOf(strapi, VIDEO_UID)]);
   const runtime = runtimeOf(strapi);
-  runtime.feeds.lookAtCalendar();
+  await createLock(strapi);
+  await recordNewBases(runtime);
+  releaseUnawaitedWork(strapi);
+  restoreDatesInFinds(strapi);
   watchWrites(runtime, runtime.feeds.touch);
   enforceRules(runtime);
   await checkSources(runtime);
-  await indexNamedFeeds(strapi, runtime.feeds.all);
   await registerActions(strapi);
-  await regenerateIfSettingsChanged(runtime);
+  runtime.feeds.start();
+  startUpkeep(runtime);
 }
 
 async function destroy({ strapi }: Host): Promise<void> {

@@ -4,11 +4,10 @@ const { parseRssFeed } = require('feedsmith');
 const { parseSitemap } = require('sitemap');
 
 const { crawlSitemap, fetchXml, listedTitles } = require('../support/feeds');
-const { readReference, schemaErrors } = require('../support/reference');
+const { describeWithReference, schemaErrors } = require('../support/reference');
 const { useStrapi } = require('../support/strapi');
 const { EVERY_FIELD, seed, video } = require('../support/videos');
-
-const { base, cases } = JSON.parse(readReference('cases/videos.json'));
+const { base, cases } = require('./fixtures/videos.json');
 
 const app = useStrapi({
   settings: { siteUrl: 'https://www.example.com' },
@@ -28,7 +27,6 @@ test.each(cases)('$name', async ({ video: fields, refused, listed, sitemap = {},
   if (refused || listed === false) return expect(await listedTitles(app)).toEqual([]);
 
   const files = [await fetchXml(app, '/video-sitemap.xml'), await fetchXml(app, '/video-mrss.xml')];
-  expect(schemaErrors(files[0].text)).toBe('');
   for (const [at, expected] of [sitemap, mrss].entries()) {
     for (const [key, values] of Object.entries(expected)) {
       expect([key, files[at].values(key).map(comparable)]).toEqual([key, values.map(comparable)]);
@@ -36,17 +34,30 @@ test.each(cases)('$name', async ({ video: fields, refused, listed, sitemap = {},
   }
 });
 
-test('an index and its files are valid, awkward URLs and numbers included', async () => {
-  await seed(app, 2100, {
-    vary: (n) => ({
-      loc: `https://www.example.com/[${n}]|^%?a[]={é}`,
-      playerLoc: `/e/${n}#a#b[`,
-      rating: n / 1e9,
-    }),
+describeWithReference('the official schemas', () => {
+  test('accept every case that is listed, and a video with every field', async () => {
+    const all = [...cases.map((one) => ({ ...base, ...one.video })), EVERY_FIELD];
+    for (const data of all) {
+      await app.run(({ rows }) => rows.deleteMany({}));
+      await app.rest('POST', '', data);
+      const { text, values } = await fetchXml(app, '/video-sitemap.xml');
+      if (values('url').length) expect([data, schemaErrors(text)]).toEqual([data, '']);
+    }
+    expect(await listedTitles(app)).toEqual([EVERY_FIELD.title]);
   });
-  const files = [await fetchXml(app, '/video-sitemap.xml'), ...(await crawlSitemap(app))];
-  expect(files.length).toBeGreaterThan(3);
-  expect(files.map(({ text }) => schemaErrors(text)).join('')).toBe('');
+
+  test('accept an index and its files, awkward URLs and numbers included', async () => {
+    await seed(app, 2100, {
+      vary: (n) => ({
+        loc: `https://www.example.com/[${n}]|^%?a[]={é}`,
+        playerLoc: `/e/${n}#a#b[`,
+        rating: n / 1e9,
+      }),
+    });
+    const files = [await fetchXml(app, '/video-sitemap.xml'), ...(await crawlSitemap(app))];
+    expect(files.length).toBeGreaterThan(3);
+    expect(files.map(({ text }) => schemaErrors(text)).join('')).toBe('');
+  });
 });
 
 describe('independent readers get every field back', () => {
@@ -55,7 +66,6 @@ describe('independent readers get every field back', () => {
 
   test('sitemap', async () => {
     const { text } = await fetchXml(app, '/video-sitemap.xml');
-    expect(schemaErrors(text)).toBe('');
     const [page] = await parseSitemap(Readable.from([text]));
     expect(page.url).toBe(given.loc);
     expect(page.video).toEqual([

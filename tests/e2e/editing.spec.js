@@ -241,3 +241,35 @@ test('a typed tag does not swallow the next click, and 1,299 is no price', async
   await page.getByRole('button', { name: 'Remove price 1' }).click();
   await expect(page.getByRole('button', { name: 'Add a price' })).toBeFocused();
 });
+
+test('a form that was open while a country rule was set keeps the rule at Publish', async ({
+  editor: page,
+  app,
+}) => {
+  const { documentId } = await publish(app, video('open', { tags: ['rye'], duration: 5 }));
+  await page.goto(`${app.url}${LIST}/${documentId}`);
+  await inputOf(page, 'title').fill('Mine');
+  const value = { relationship: 'allow', countries: ['CA'] };
+  const videos = [{ documentId, locale: 'en' }];
+  await app.admin('POST', '/video-sitemap/restrict', {
+    videos,
+    field: 'restriction',
+    value,
+    applyToLive: true,
+  });
+  await app.rest('PUT', `/${documentId}`, { tags: ['theirs'] });
+  await inputOf(page, 'duration').fill('');
+
+  expect(await publishForm(page)).toBe(200);
+  const { values } = await fetchXml(app, '/video-sitemap.xml');
+  const tags = ['title', 'restriction', 'tag', 'duration'].map((name) => values(`video:${name}`));
+  expect(tags).toEqual([['Mine'], ['CA'], ['theirs'], []]);
+  await expect(fieldOf(page, 'restriction')).toContainText('in Canada only');
+
+  // The form now starts from what it was shown, so its editor can lift the rule.
+  await fieldOf(page, 'restriction')
+    .getByRole('radio', { name: 'Everywhere', exact: true })
+    .click();
+  expect(await publishForm(page)).toBe(200);
+  expect((await fetchXml(app, '/video-sitemap.xml')).values('video:restriction')).toEqual([]);
+});

@@ -34,7 +34,9 @@ test('the tarball holds only what users need', () => {
     'README.md',
     'dist/server/index.js',
     'dist/types/public-types.d.ts',
+    'dist/types/public-types.js',
     'dist/types/video/types.d.ts',
+    'dist/types/video/types.js',
     'package.json',
     'strapi-admin.js',
     'strapi-server.js',
@@ -69,9 +71,9 @@ async function publishInBrowser(app, title) {
   }
 }
 
-// 5.54.0 is also the oldest Strapi that package.json claims.
+// 5.47.1 is the oldest Strapi that package.json claims.
 describe.each([
-  { strapi: '5.54.0', node: 20, manager: 'npm', from: 'tarball', isThorough: true },
+  { strapi: '5.47.1', node: 20, manager: 'npm', from: 'tarball', isThorough: true },
   { strapi: '5.54.0', node: 20, manager: 'pnpm', from: 'git' },
   { strapi: '5.61.0', node: 24, manager: 'npm', from: 'git' },
   { strapi: '5.61.0', node: 24, manager: 'pnpm', from: 'tarball' },
@@ -88,6 +90,7 @@ describe.each([
       host.edit('pnpm-workspace.yaml', (text) => `${text}\n  "${packed.name}@${FROM.git}": true\n`);
     }
     host.add(FROM[from]);
+    host.shell(`node -e "require('${packed.name}')"`);
     host.shell('node node_modules/@strapi/strapi/bin/strapi.js build');
     app = await host.start('start');
     token = await register(app);

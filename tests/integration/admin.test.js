@@ -114,6 +114,25 @@ describe('permissions', () => {
     ).toEqual({ drafts: 1, live: 1, skipped: 1 });
   });
 
+  test('an import needs the fields that its file gives, and no others', async () => {
+    const fields = FIELD_NAMES.filter((field) => field !== 'rating');
+    const user = await app.createAdmin([
+      ...own('import'),
+      ...manager(['read', 'create', 'update'], { fields }),
+    ]);
+    async function importing(videos) {
+      const mock = await startMock({ '*': { body: toCsv(videos) } });
+      await user('POST', '/video-sitemap/jobs/import', { url: mock.url });
+      await settledBuilds(app).finally(mock.close);
+      return dataOf(user, 'GET', '/jobs/import');
+    }
+    expect(await importing([video('a'), video('b', { rating: 4 })])).toMatchObject({
+      state: 'failed',
+      error: 'Nothing was imported: your role may not fill in Rating.',
+    });
+    expect((await importing([video('a')])).result.created).toBe(1);
+  });
+
   test("an author imports as themselves, cannot publish, and cannot change others' videos", async () => {
     await publish(app, video('theirs'));
     const mock = await startMock({

@@ -1,3 +1,7 @@
+const { execFileSync } = require('node:child_process');
+
+const { FIELD_NAMES } = require('../../server/src/shared');
+const { ROOT } = require('../support/environment');
 const { eventually, fetchXml, listedTitles, sitemapTitles } = require('../support/feeds');
 const { UID, useProject } = require('../support/strapi');
 const { act, publish, seed, seededTitles, video } = require('../support/videos');
@@ -72,7 +76,12 @@ test('the Content Manager starts with labels, hints and a layout that holds ever
     label: 'Page URL',
     description: expect.stringContaining('page of your site'),
   });
-  expect(new Set(layouts.edit.flat().map(({ name }) => name)).size).toBe(27);
+  expect(
+    layouts.edit
+      .flat()
+      .map(({ name }) => name)
+      .sort()
+  ).toEqual(FIELD_NAMES.toSorted());
 });
 
 test('paths follow siteUrl as it is changed, removed and given again', async () => {
@@ -121,4 +130,9 @@ test('named feeds come and go, also while the table changes', async () => {
     ).toEqual([]);
     await app.stop();
   }
+});
+
+test('the demo has a favicon, and the package can be required', async () => {
+  expect((await (await project.start()).get('/favicon.ico')).status).toBe(200);
+  execFileSync(process.execPath, ['-e', "require('strapi-plugin-video-sitemap')"], { cwd: ROOT });
 });

@@ -4,7 +4,7 @@ const fc = require('fast-check');
 
 const articles = require('../app/src/article-videos');
 const { startClock, stopClock } = require('../support/clock');
-const { CLIENT } = require('../support/database');
+const { CLIENT, describeOnServer } = require('../support/database');
 const {
   crawlMrss,
   errorsOf,
@@ -150,7 +150,7 @@ test('any writers at once all succeed, and no version is doubled or lost', async
 });
 
 // SQLite has one connection, so nothing commits beside an open transaction.
-(CLIENT === 'sqlite' ? describe.skip : describe)('beside an open transaction', () => {
+describeOnServer('beside an open transaction', () => {
   /** Opens a transaction of the app's own and runs `first`. What it gives runs `last` and commits. */
   async function begin(first, argument) {
     await app.run(
@@ -172,6 +172,18 @@ test('any writers at once all succeed, and no version is doubled or lost', async
       }, String(last));
   }
 
+  const WAITING = {
+    postgres: "pg_stat_activity where wait_event_type = 'Lock' and datname = current_database()",
+    mysql:
+      "information_schema.processlist where db = database() and info like '%for update' and id <> connection_id() and time > 0",
+  };
+  const isAnyoneWaiting = () =>
+    app.run(
+      async ({ strapi: { db } }, from) =>
+        (await db.connection.select(db.connection.raw('1')).fromRaw(from)).length,
+      WAITING[CLIENT]
+    );
+
   test('an import that waited for a republish updates the new published row', async () => {
     await importContent(app, toCsv([video('a')]), { publish: true });
     const [{ documentId }] = await storedRows();
@@ -180,7 +192,7 @@ test('any writers at once all succeed, and no version is doubled or lost', async
       documentId
     );
     const importing = importContent(app, toCsv([video('a', { title: 'A' })]), { publish: true });
-    await sleep(500);
+    await eventually(isAnyoneWaiting);
     await commit();
     await importing;
     expect(liveTitles(await storedRows())).toEqual(['A']);

@@ -1,5 +1,5 @@
 const feeds = require('../support/feeds');
-const { inMs } = require('../support/clock');
+const { holdDate, startClock } = require('../support/clock');
 const { useStrapi } = require('../support/strapi');
 const { act, publish, seed, seededTitles, video } = require('../support/videos');
 
@@ -81,10 +81,18 @@ describe('hooks rebuild the files before anyone asks', () => {
   });
 
   test('when a publication date and an expiration date arrive', async () => {
+    const now = Date.now();
+    const [from, until] = [now + 200, now + 400];
+    await holdDate(app, now);
     await publish(app, video('later', { expirationDate: '2090-01-01T00:00:00Z' }));
-    await publish(app, video('brief', { publicationDate: inMs(3000), expirationDate: inMs(6000) }));
-    await expectRebuiltAfter(() => {}, ['brief', 'later']);
-    await expectRebuiltAfter(() => {}, ['later']);
+    await publish(
+      app,
+      video('brief', { publicationDate: new Date(from), expirationDate: new Date(until) })
+    );
+    await settledBuilds(app);
+    await expectRebuiltAfter(() => holdDate(app, from), ['brief', 'later']);
+    await expectRebuiltAfter(() => holdDate(app, until), ['later']);
+    await startClock(app);
   });
 
   test('but not after a draft save or a rollback', async () => {

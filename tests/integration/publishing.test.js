@@ -7,8 +7,8 @@ const app = useStrapi({
     'src/index.js': `module.exports = { register({ strapi }) {
       strapi.documents.use(async ({ params }, next) => {
         if (params.data?.title === 'filled in') params.data.description = 'By the app.';
-        if (params.documentId?.startsWith('slow')) await new Promise((done) => setTimeout(done, 200));
-        return next();
+        if (!params.documentId?.startsWith('slow')) return next();
+        return (globalThis.slowCall = new Promise((done) => setTimeout(done, 200)).then(next));
       });
     } };`,
   },
@@ -100,7 +100,7 @@ describe('publishing is checked', () => {
     });
     expect(status).toBe(400);
     expect(body.error.message).toMatch(/“bad” cannot be published\. Thumbnail URL/);
-    await new Promise((done) => setTimeout(done, 400));
+    await app.run(() => globalThis.slowCall.catch(() => {}));
     expect(await listedTitles(app)).toEqual([]);
   });
 

@@ -170,6 +170,12 @@ test('rich text and blocks become plain text, and plain text stays as typed', as
   expect(rich).toMatch(/^Head\nBold link & long [a-z ]+…$/);
 });
 
+test('an article with no slug is reported, and not listed', async () => {
+  await on(ARTICLE, 'create', published({ ...article(clip('a')), slug: null }));
+  expect(await listedTitles(app)).toEqual([]);
+  expect(await problems()).toMatchObject([{ problems: [{ field: 'loc', code: 'required' }] }]);
+});
+
 test('a thumbnail can come from a media field', async () => {
   const cover = await app.run(({ strapi }) =>
     strapi.db.query('plugin::upload.file').create({

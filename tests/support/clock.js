@@ -14,7 +14,14 @@ const stopClock = (app, time, elapsed = 0) =>
     [time, elapsed]
   );
 
+/** Stops the date alone, so that the server's timers and its regenerating go on. */
+const holdDate = (app, time) =>
+  app.run((_, time) => {
+    globalThis.runningClocks ??= [Date.now, performance.now];
+    Date.now = () => time;
+  }, time);
+
 const startClock = (app) =>
   app.run(() => void ([Date.now, performance.now] = globalThis.runningClocks));
 
-module.exports = { inMs, stopClock, startClock };
+module.exports = { inMs, stopClock, holdDate, startClock };

@@ -60,13 +60,8 @@ const buildsIn = (logs) => logs.flatMap((line) => /Built (\S+)/.exec(line)?.[1] 
 
 /** The files that were built since the last look, once background work has come to rest. */
 async function settledBuilds(app) {
-  const builds = [];
-  for (let quiet = 0; quiet < 8; await sleep(100)) {
-    const more = buildsIn(await app.logs());
-    builds.push(...more);
-    quiet = more.length ? 0 : quiet + 1;
-  }
-  return builds;
+  await app.run(({ strapi }) => strapi.plugin('video-sitemap').service('feeds').settled());
+  return buildsIn(await app.logs());
 }
 
 module.exports = {

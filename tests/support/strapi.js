@@ -132,7 +132,7 @@ function users(app) {
 async function createProject({ files = {}, databaseUrl, sorting } = {}) {
   fs.mkdirSync(path.join(ROOT, 'tests/.tmp'), { recursive: true });
   const directory = fs.mkdtempSync(path.join(ROOT, 'tests/.tmp/app-'));
-  for (const name of ['package.json', 'config', 'src', 'public']) {
+  for (const name of ['package.json', 'favicon.png', 'config', 'src', 'public']) {
     fs.cpSync(path.join(ROOT, 'tests/app', name), path.join(directory, name), { recursive: true });
   }
   fs.symlinkSync(path.join(ROOT, 'tests/app/build'), path.join(directory, 'build'));
@@ -151,7 +151,7 @@ async function createProject({ files = {}, databaseUrl, sorting } = {}) {
   }
   for (const [name, content] of Object.entries(files)) write(name, content);
 
-  return {
+  const project = {
     directory,
     database: database.config,
     env,
@@ -171,7 +171,7 @@ async function createProject({ files = {}, databaseUrl, sorting } = {}) {
       };
       write('config/plugins.js', `module.exports = ${toSource(config)};`);
       started.push(await launch(directory, { ...env, ...more }, options));
-      return started.at(-1);
+      return Object.assign(started.at(-1), { project });
     },
     /** Runs Strapi's command line, with the settings of the last start. */
     command: (...words) =>
@@ -185,6 +185,7 @@ async function createProject({ files = {}, databaseUrl, sorting } = {}) {
       fs.rmSync(directory, { recursive: true, force: true });
     },
   };
+  return project;
 }
 
 /** A new project for each test. */

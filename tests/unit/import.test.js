@@ -4,7 +4,7 @@ const path = require('node:path');
 const { gzipSync } = require('node:zlib');
 
 const { parseDate } = require('../../server/src/shared/video/dates');
-const { readFile } = require('../../server/src/ingest/files/file');
+const { readPath } = require('../../server/src/ingest/files/file');
 const { toCandidate } = require('../../server/src/ingest/mend');
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'import-test-'));
@@ -14,7 +14,7 @@ async function read(content) {
   const file = path.join(folder, 'file');
   fs.writeFileSync(file, content);
   const candidates = [];
-  for await (const found of readFile(file, path.join(folder, 'scratch'))) {
+  for await (const found of readPath(file)) {
     if (found.video) candidates.push(toCandidate(found.video, {}));
   }
   return candidates;
@@ -186,6 +186,18 @@ describe('what needs no guess is mended and reported', () => {
     expect([isHeld, problems]).toMatchObject([false, [{ where: 'line 2', field }]]);
   });
 
+  test('of a text that is far too long or too deep, the start is kept', async () => {
+    const tags = `<v:description><![CDATA[<p>Start</p>${'<b>'.repeat(500_000)}]]></v:description>`;
+    expect(await valuesOf(sitemap(tags))).toMatchObject([{ description: 'Start' }]);
+  });
+
+  test('but a rule that is far too long holds the video back', async () => {
+    const tags = `<v:restriction relationship="deny">${'US '.repeat(20_000)}</v:restriction>`;
+    expect(await read(sitemap(tags))).toMatchObject([
+      { isHeld: true, unreadable: ['restriction'] },
+    ]);
+  });
+
   test('but text that only looks like markup stays', async () => {
     const [{ values, problems }] = await read(
       sitemap('<v:title>AT&amp;T: use &lt;b&gt; if a &lt; b</v:title>')
@@ -288,6 +300,16 @@ test.each([
     `<!DOCTYPE urlset [<!ENTITY x SYSTEM "file://${__filename}">]>${sitemap('<v:title>&x;</v:title>')}`,
     'not well-formed',
   ],
+  [
+    'a row of 199 million commas',
+    Buffer.concat([
+      gzipSync('loc,title\n'),
+      ...Array(190).fill(gzipSync(Buffer.alloc(2 ** 20, ','))),
+    ]),
+    'a row is over 1 MB',
+  ],
+  ['a row of more cells than a sheet has', `loc,title\n${','.repeat(20_000)}\n`, 'line 2 has over'],
+  ['an endless tag', `<rss ${'a="" '.repeat(100_000)}/>`, 'one tag is over'],
   ['nesting of 65', `<urlset>${'<a>'.repeat(64)}`, 'nested more than 64'],
   [
     'a gzip bomb',

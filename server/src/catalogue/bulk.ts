@@ -1,10 +1,10 @@
 import type { Core, Struct } from '@strapi/strapi';
 
 import { idsOf } from '../db/transactions';
-import { toTime, VIDEO_UID } from '../shared';
+import { ANY_BASES, differs, toTime, VIDEO_UID } from '../shared';
 import { inBatches } from '../util/batches';
 import type { Row } from './columns';
-import type { Versions } from './table';
+import { setColumns, type Versions } from './table';
 
 /*
  * Writes videos as the Document Service would store them, but in batches. Callers have
@@ -23,9 +23,13 @@ export interface Save {
   publish: boolean;
 }
 
-/** As the Content Manager decides "Modified". */
+/** Dates alone cannot tell: i18n writes to a live row when another locale is published. */
 export const isModified = ({ draft, live }: Versions): boolean =>
-  Boolean(draft && live && toTime(draft.updatedAt) > toTime(live.updatedAt));
+  Boolean(
+    draft &&
+    live &&
+    (toTime(draft.updatedAt) > toTime(live.updatedAt) || differs(draft, live, ANY_BASES))
+  );
 
 /** In place, so relations and fields that the user added stay as they are. */
 export async function updateRows(strapi: Core.Strapi, rows: Row[], data: Values): Promise<void> {
@@ -87,5 +91,23 @@ export async function saveVideos(strapi: Core.Strapi, saves: Save[], now: Date):
   if (plain.length) inserts.push(...(await publishedCopies(strapi, plain, now)));
   for await (const data of inBatches(inserts, 100)) {
     await strapi.db.query(VIDEO_UID).createMany({ data });
+  }
+}
+
+/** The same through the Document Service, and so through the app's middlewares. Far slower. */
+export async function saveAsDocuments(strapi: Core.Strapi, saves: Save[]): Promise<void> {
+  const videos = strapi.documents(VIDEO_UID);
+  for (const { versions, values, publish } of saves) {
+    const current = versions.draft ?? versions.live;
+    const { documentId = '', locale } = current ?? values;
+    const params = { documentId, locale: locale ?? undefined };
+    const data = values as object;
+    const draft = (await (current
+      ? videos.update({ ...params, data })
+      : videos.create({ ...params, data }))) as unknown as Row;
+    const imported = { ...values.imported, updatedAt: toTime(draft.updatedAt) };
+    await setColumns(strapi, [draft], { imported: JSON.stringify(imported) });
+    // A workflow checks this action only, and not an update that publishes.
+    if (publish) await videos.publish(params);
   }
 }

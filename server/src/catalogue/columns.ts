@@ -1,9 +1,12 @@
-import type { Field, LeftOut, Unchecked } from '../shared';
+import type { Field, Unchecked } from '../shared';
+import { DATE_FIELDS, exactOf } from './exact-dates';
 
 export const TABLE = 'video_sitemap_videos';
 
-/** Worked out from a row's fields at every write. All but `keyHash` are null on a draft. */
+/** Worked out from a row's fields at every write, and from no setting. A draft has the first two. */
 export interface Derived {
+  /** Null in a row of format 1. */
+  storedFormat: number | null;
   /** Of the page and the file (else player): how an import finds a video again. */
   keyHash: number;
   /** Of the page's path and query. A sitemap file is a range of it. */
@@ -15,8 +18,8 @@ export interface Derived {
   sitemapBytes: number | null;
   /** What named feeds filter on. */
   facets: string | null;
-  /** For reports. A write finds `invalid`; building the sitemap finds the others. */
-  leftOut: LeftOut | null;
+  /** Why it may not be in the sitemap: see marks.ts. */
+  leftOut: string | null;
 }
 
 /** What an import last wrote, so that the next can tell an editor's work from its own. */
@@ -36,9 +39,12 @@ export interface Bookkeeping extends Derived {
   wasUnpublished: boolean | null;
   /** `uid/documentId` of the entry that this video mirrors. */
   sourceEntry: string | null;
+  /** Never stored. It travels with an open form, and says which values the form began with. */
+  openedWith: null;
 }
 
-export const BOOKKEEPING_TYPES = {
+const OWN_TYPES = {
+  storedFormat: 'integer',
   keyHash: 'integer',
   pageHash: 'integer',
   listedFrom: 'biginteger',
@@ -51,7 +57,13 @@ export const BOOKKEEPING_TYPES = {
   imported: 'json',
   wasUnpublished: 'boolean',
   sourceEntry: 'string',
-} as const satisfies Record<keyof Bookkeeping, string>;
+  openedWith: 'json',
+} satisfies Record<keyof Bookkeeping, string>;
+
+export const BOOKKEEPING_TYPES: Record<string, string> = {
+  ...OWN_TYPES,
+  ...Object.fromEntries(DATE_FIELDS.map((field) => [exactOf(field), 'string'])),
+};
 
 /** Dates, booleans and JSON are as the driver gives them when a row is read with plain SQL. */
 export interface Row extends Unchecked, Bookkeeping {
@@ -65,6 +77,9 @@ export interface Row extends Unchecked, Bookkeeping {
 
 export const columnOf = (attribute: string): string =>
   attribute.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+
+export const toColumns = (values: object): object =>
+  Object.fromEntries(Object.entries(values).map(([name, value]) => [columnOf(name), value]));
 
 const index = (name: string, attributes: (keyof Row)[]): { name: string; columns: string[] } => ({
   name: `${TABLE}_${name}_idx`,

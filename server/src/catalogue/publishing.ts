@@ -6,9 +6,12 @@ import { whileLocked } from '../db/locks';
 import { idsOf } from '../db/transactions';
 import type { App } from '../settings';
 import { approve, isRecord, toStorable, VIDEO_UID, type Unchecked } from '../shared';
+import { extendValidator } from '../strapi/documents';
 import { defaultLocale } from '../strapi/plugins';
+import { asOneWrite } from '../strapi/unawaited-work';
 import { groupBy } from '../util/batches';
 import { BOOKKEEPING_TYPES, type Row } from './columns';
+import { addExactDates } from './exact-dates';
 import { refusal } from './refusal';
 import { lockVideos, setColumns, versionsOf } from './table';
 
@@ -34,12 +37,13 @@ export function lockWrites(
   strapi.documents.use(({ uid, action, params }, next) => {
     if (!uids.includes(uid) || !WRITES.includes(action)) return next();
     const given = (params as WriteParams).documentId;
-    return whileLocked(strapi, uid, given ? [String(given)] : [], async () => {
+    async function write(): Promise<Awaited<ReturnType<typeof next>>> {
       const result = await next();
       const documentId = (result as WriteParams | null)?.documentId;
       if (documentId) await afterWrite?.(uid, String(documentId));
       return result;
-    });
+    }
+    return whileLocked(strapi, uid, given ? [String(given)] : [], () => asOneWrite(write));
   });
 }
 
@@ -60,7 +64,7 @@ async function approveDrafts(app: App, rows: Row[]): Promise<void> {
   for (const versions of groupBy(rows, (row) => row.locale).values()) {
     const { draft, live } = versionsOf(versions);
     const date = draft && demandApproval(app, draft, live);
-    if (date) await setColumns(app.strapi, [draft], { publication_date: date });
+    if (date) await setColumns(app.strapi, [draft], addExactDates({ publicationDate: date }));
   }
 }
 
@@ -82,6 +86,7 @@ function approveData(app: App, params: WriteParams, action: string, rows: Row[])
  */
 export function enforceRules(app: App): void {
   const { strapi } = app;
+  extendValidator(strapi, (video) => demandApproval(app, video));
   strapi.documents.use(async (context, next) => {
     const { uid, action } = context;
     if (uid !== VIDEO_UID || !WRITES.includes(action)) return next();
@@ -114,7 +119,7 @@ export function enforceRules(app: App): void {
     const result = await next();
 
     const { draft, live } = versionsOf(rows);
-    if (action === 'unpublish' && live) await setColumns(strapi, rows, { was_unpublished: true });
+    if (action === 'unpublish' && live) await setColumns(strapi, rows, { wasUnpublished: true });
     const replacesLive =
       action === 'publish' || (action === 'update' && params.status === 'published');
     if (draft && live && replacesLive) {

@@ -1,48 +1,56 @@
+import type { Core } from '@strapi/strapi';
+
 import { lockIds, whileLocked } from '../db/locks';
 import { atomically, execute, idsOf } from '../db/transactions';
-import type { App } from '../settings';
 import { VIDEO_UID } from '../shared';
 import { newDocumentId } from '../strapi/database';
-import { yieldToRequests } from '../util/batches';
-import { columnOf, type Derived, type Row } from './columns';
+import type { Placement } from './changes';
+import { toColumns, type Derived, type Row } from './columns';
 import { derive, newStamp } from './derive';
+import { restoreDates } from './exact-dates';
 import { aliased, VIDEO_COLUMNS, videoTable } from './table';
 
 export const REDERIVE_BATCH = 200;
 
 const COLUMNS = [
   ...VIDEO_COLUMNS,
-  ...aliased(['keyHash', 'listedFrom', 'listedUntil', 'feedOrder', 'sitemapBytes', 'facets']),
+  ...aliased([
+    'storedFormat',
+    'keyHash',
+    'listedFrom',
+    'listedUntil',
+    'feedOrder',
+    'sitemapBytes',
+    'facets',
+  ]),
 ];
 
 const isOutdated = (row: Row, derived: Derived): boolean =>
   Object.entries(derived).some(([name, value]) => String(row[name as keyof Row]) !== String(value));
 
-/** Brings the derived columns of these rows up to date. Gives the pages they were and are on. */
-export function rederive(app: App, ids: number[]): Promise<number[]> {
-  const { strapi, settings } = app;
+/** Brings the derived columns of these rows up to date. Gives where each was, and is if it moved. */
+export function rederive(strapi: Core.Strapi, ids: number[]): Promise<Placement[]> {
   return atomically(strapi, async () => {
-    const rows = await lockIds<Row>(strapi, VIDEO_UID, ids, COLUMNS);
-    const pages: (number | null)[] = [];
+    const rows = restoreDates(await lockIds<Row>(strapi, VIDEO_UID, ids, COLUMNS));
+    const placements: Placement[] = [...rows];
     const changes = rows.flatMap((row) => {
       // Raw SQL can leave it out, and the guid needs one.
       const documentId = row.documentId ?? newDocumentId(strapi);
-      const derived = derive({ ...row, documentId }, settings.bases);
-      pages.push(row.pageHash, derived.pageHash);
+      const derived = derive({ ...row, documentId });
       if (row.documentId && !isOutdated(row, derived)) return [];
-      const values = Object.entries({ id: row.id, documentId, stamp: newStamp(), ...derived });
-      return [Object.fromEntries(values.map(([name, value]) => [columnOf(name), value]))];
+      placements.push({ ...row, ...derived });
+      return toColumns({ id: row.id, documentId, stamp: newStamp(), ...derived });
     });
     // The rows are locked, so this insert only ever updates: one statement for the whole batch.
     if (changes.length) {
       await execute(strapi, videoTable(strapi).insert(changes).onConflict('id').merge());
     }
-    return pages.filter((page) => page !== null);
+    return placements;
   });
 }
 
 /** Rows must not share a stamp: if rows 2 and 3 replaced rows 1 and 4, no sum would change. */
-export async function restampEach({ strapi }: App, ids: number[]): Promise<void> {
+export async function restampEach(strapi: Core.Strapi, ids: number[]): Promise<void> {
   const cases = ids.map((id) => `when ${id} then ${newStamp()}`).join(' ');
   const published = videoTable(strapi).whereIn('id', ids).whereNotNull('published_at');
   await execute(
@@ -51,23 +59,14 @@ export async function restampEach({ strapi }: App, ids: number[]): Promise<void>
   );
 }
 
-/** Rederives and restamps every row, so that all instances see what raw SQL has changed. */
-export async function* restampAll(app: App): AsyncGenerator<number> {
-  const { strapi } = app;
-  for (let after = 0; ; await yieldToRequests()) {
-    const rows: Row[] = await videoTable(strapi)
-      .select(aliased(['id', 'documentId']))
-      .where('id', '>', after)
-      .orderBy('id')
-      .limit(REDERIVE_BATCH);
-    if (!rows.length) return;
-    const ids = idsOf(rows);
-    const documentIds = rows.map(({ documentId }) => documentId);
-    await whileLocked(strapi, VIDEO_UID, documentIds, async () => {
-      await rederive(app, ids);
-      await restampEach(app, ids);
-    });
-    after = ids[ids.length - 1];
-    yield ids.length;
-  }
+/** For rows that no write has locked. It restamps them, so that every instance reads them again. */
+export function refreshRows(
+  strapi: Core.Strapi,
+  rows: Pick<Row, 'id' | 'documentId'>[]
+): Promise<Placement[]> {
+  const documentIds = rows.map(({ documentId }) => documentId);
+  return whileLocked(strapi, VIDEO_UID, documentIds, async () => {
+    await restampEach(strapi, idsOf(rows));
+    return rederive(strapi, idsOf(rows));
+  });
 }

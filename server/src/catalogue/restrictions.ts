@@ -1,11 +1,13 @@
-import { latestVideos } from '../db/dialect';
 import { whileLocked } from '../db/locks';
+import { afterCommit } from '../db/transactions';
 import type { App } from '../settings';
-import { checkVideo, readField, VIDEO_UID, Violation } from '../shared';
+import { readField, VIDEO_UID, Violation } from '../shared';
 import type { RestrictionRequest, RestrictionResult } from '../shared';
+import { announcePublish } from '../strapi/documents';
+import { groupBy } from '../util/batches';
 import { isModified, updateRows } from './bulk';
 import { refusal } from './refusal';
-import { versionsOf } from './table';
+import { guidOf, lockVideos, versionsOf } from './table';
 
 /** Sets one rule on many videos, all or none. An editor's other pending changes stay pending. */
 export function applyRestriction(
@@ -17,30 +19,30 @@ export function applyRestriction(
   const { field, videos, applyToLive } = change;
   const value = readField(field, change.value, settings.bases) ?? null;
   if (value instanceof Violation) throw refusal('saved', {}, [{ field, ...value }]);
-  const data: object = { [field]: value, updatedBy };
+  const data: object = { [field]: value };
 
   const documentIds = videos.map(({ documentId }) => documentId);
   return whileLocked(strapi, VIDEO_UID, documentIds, async () => {
+    const byVideo = groupBy(await lockVideos(strapi, documentIds), guidOf);
     const counts = { drafts: 0, live: 0 };
-    for (const { documentId, locale } of videos) {
-      const versions = versionsOf(await latestVideos(strapi, { documentId, locale }));
-      const { draft, live } = versions;
+    for (const guid of new Set(videos.map(guidOf))) {
+      const { draft, live } = versionsOf(byVideo.get(guid));
       if (!draft || draft.sourceEntry) continue;
-      const changesLive = applyToLive && live !== undefined;
-      // With nothing else pending, an ordinary publish does it, webhooks and all.
-      const republishes =
-        changesLive && !isModified(versions) && checkVideo(draft, settings.bases).valid;
-      await strapi.documents(VIDEO_UID).update({
-        documentId,
-        locale: locale ?? undefined,
-        data,
-        status: republishes ? 'published' : 'draft',
+      const saved = await strapi.documents(VIDEO_UID).update({
+        documentId: draft.documentId,
+        locale: draft.locale ?? undefined,
+        data: { ...data, updatedBy } as object,
       });
-      if (changesLive && !republishes) {
-        await updateRows(strapi, [live], { ...data, publishedAt: new Date() });
-      }
       counts.drafts++;
-      if (changesLive) counts.live++;
+      if (!applyToLive || !live) continue;
+      // Never a publish, which would take along whatever else is pending, links included.
+      // The dates keep the Content Manager's "Published" or "Modified" as it was.
+      const updatedAt = isModified({ draft, live }) ? undefined : saved?.updatedAt;
+      await updateRows(strapi, [live], { ...data, updatedAt });
+      await afterCommit(strapi, () =>
+        app.background.start('Announcing a change', () => announcePublish(strapi, live.id))
+      );
+      counts.live++;
     }
     return counts;
   });

@@ -4,20 +4,21 @@ import type { Knex } from 'knex';
 import { latestVideos } from '../db/dialect';
 import { lockDocuments } from '../db/locks';
 import { execute, idsOf } from '../db/transactions';
-import { FIELD_NAMES, VIDEO_UID } from '../shared';
+import { FIELD_NAMES, VIDEO_UID, type Field } from '../shared';
 import { videoQuery } from '../strapi/database';
 import { hashToText } from '../util/hash';
-import { columnOf, TABLE, type Row } from './columns';
+import { columnOf, TABLE, toColumns, type Row } from './columns';
+import { DATE_FIELDS, exactOf, restoreDates } from './exact-dates';
 
 export const videoTable = (strapi: Core.Strapi): Knex.QueryBuilder =>
   strapi.db.getConnection(TABLE);
 
-export const aliased = (attributes: (keyof Row)[]): string[] =>
+export const aliased = (attributes: (keyof Row | `${Field}Exact`)[]): string[] =>
   attributes.map((attribute) => `${columnOf(attribute)} as ${attribute}`);
 
 export const VIDEO_COLUMNS = [
   ...aliased(['id', 'documentId', 'locale', 'createdAt', 'publishedAt']),
-  ...aliased(['stamp', 'pageHash', 'leftOut', ...FIELD_NAMES]),
+  ...aliased(['stamp', 'pageHash', 'leftOut', ...FIELD_NAMES, ...DATE_FIELDS.map(exactOf)]),
 ];
 
 export const documentIdsWhere = async (strapi: Core.Strapi, where: object): Promise<string[]> =>
@@ -29,13 +30,14 @@ export const documentIdsWhere = async (strapi: Core.Strapi, where: object): Prom
 export async function lockVideos(strapi: Core.Strapi, documentIds: string[]): Promise<Row[]> {
   const documentId = [...new Set(documentIds)];
   await lockDocuments(strapi, VIDEO_UID, documentId);
-  return documentId.length ? latestVideos(strapi, { documentId }) : [];
+  return documentId.length ? restoreDates(await latestVideos<Row>(strapi, { documentId })) : [];
 }
 
 /** In plain SQL, so that no lifecycle hears of it. */
-export async function setColumns(strapi: Core.Strapi, rows: Row[], columns: object): Promise<void> {
-  if (rows.length)
-    await execute(strapi, videoTable(strapi).whereIn('id', idsOf(rows)).update(columns));
+export async function setColumns(strapi: Core.Strapi, rows: Row[], values: object): Promise<void> {
+  if (rows.length) {
+    await execute(strapi, videoTable(strapi).whereIn('id', idsOf(rows)).update(toColumns(values)));
+  }
 }
 
 /** The same for all versions of a video in one locale, for ever. */

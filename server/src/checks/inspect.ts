@@ -1,8 +1,7 @@
-import { Parser } from 'htmlparser2';
-
 import type { Reply } from '../outbound/client';
 import { readImage } from '../outbound/images';
 import { LIMITS, parseUrl, readField, type CheckFinding } from '../shared';
+import { parseHtml } from '../util/plain-text';
 
 /* What the start of a fetched page, file or thumbnail shows. */
 
@@ -23,7 +22,7 @@ const headerSaysNoindex = (header: string): boolean =>
 
 function readHead(html: string): { noindex: boolean; canonical?: string; base?: string } {
   const head: ReturnType<typeof readHead> = { noindex: false };
-  new Parser({
+  parseHtml(html, {
     onopentag(tag, { name = '', content = '', rel = '', href }) {
       if (tag === 'meta' && /^(?:robots|googlebot)$/i.test(name)) {
         head.noindex ||= NOINDEX.test(content);
@@ -31,7 +30,7 @@ function readHead(html: string): { noindex: boolean; canonical?: string; base?: 
       if (tag === 'link' && /(?:^|\s)canonical(?:\s|$)/i.test(rel)) head.canonical ??= href;
       if (tag === 'base') head.base ??= href;
     },
-  }).end(html);
+  });
   return head;
 }
 
@@ -46,8 +45,9 @@ export const inspectPage: Inspect = (url, reply) => {
   else if (preferred && isElsewhere(preferred)) {
     symptoms.push({ code: 'canonical', values: { target: preferred } });
   }
-  if (noindex || headerSaysNoindex(reply.header('x-robots-tag')))
+  if (noindex || headerSaysNoindex(reply.header('x-robots-tag'))) {
     symptoms.push({ code: 'noindex' });
+  }
   return symptoms;
 };
 

@@ -1,8 +1,32 @@
 import type { Core } from '@strapi/strapi';
 
-import { INDEXES } from '../catalogue/columns';
-import { VIDEO_UID } from '../shared';
+import { columnOf, INDEXES } from '../catalogue/columns';
+import { PLUGIN_ID, VIDEO_UID } from '../shared';
 import { pluginOptions, videoSchema } from './schema';
+
+/** The names that were ours in format 1, and so cannot be an app's own. Never add to these. */
+const ALWAYS_OURS =
+  `loc title description thumbnailLoc contentLoc playerLoc duration publicationDate
+  expirationDate rating viewCount familyFriendly restriction platform requiresSubscription uploader
+  uploaderInfo live tags category prices mimeType fileSize width height thumbnailWidth
+  thumbnailHeight keyHash pageHash listedFrom listedUntil feedOrder sitemapBytes facets leftOut stamp
+  imported wasUnpublished sourceEntry`.split(/\s+/);
+
+/** Stops the boot before Strapi touches a table, so the app's field keeps its values and links. */
+function refuseNamesakes(
+  attributes: Record<string, { pluginOptions?: object }>,
+  ours: string[]
+): void {
+  const newer = ours.filter((name) => !ALWAYS_OURS.includes(name)).map(columnOf);
+  for (const [name, { pluginOptions: options = {} }] of Object.entries(attributes)) {
+    if (PLUGIN_ID in options || !newer.includes(columnOf(name))) continue;
+    throw new Error(
+      `Your app has added a field "${name}" to Video, and this version of ${PLUGIN_ID} needs that name. ` +
+        'Nothing has been changed. Go back to the version that you had, add a field of another name, ' +
+        `copy the values or links into it, delete "${name}", and then upgrade again.`
+    );
+  }
+}
 
 /**
  * Adding a field in the Content-Type Builder copies the whole schema into the app, where it would
@@ -11,6 +35,7 @@ import { pluginOptions, videoSchema } from './schema';
 export function restoreOwnSchema(strapi: Core.Strapi): void {
   const type = strapi.contentType(VIDEO_UID);
   const own = videoSchema();
+  refuseNamesakes(type.attributes, Object.keys(own.attributes));
   const usersIndexes = (type.indexes as { name: string }[] | undefined)?.filter(
     ({ name }) => !INDEXES.some((index) => index.name === name)
   );

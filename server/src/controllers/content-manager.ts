@@ -4,6 +4,7 @@ import { whileLocked } from '../db/locks';
 import type { App } from '../settings';
 import { isRecord, VIDEO_UID } from '../shared';
 import { wrapManagerActions } from '../strapi/plugins';
+import { dropUntouchedValues, noteOpenedValues } from './open-forms';
 
 const SINGLE = ['update', 'delete', 'publish', 'unpublish', 'discard'];
 const BULK = ['bulkPublish', 'bulkUnpublish', 'bulkDelete'];
@@ -17,11 +18,19 @@ function documentIdsIn({ params, request: { body } }: Context): string[] {
  * The Content Manager reads before it writes, and its bulk actions write in any order. With the
  * locks taken first, what it has read still holds, and two bulk actions cannot deadlock.
  */
-export function lockBeforeContentManager({ strapi, settings }: App): void {
+export function extendContentManager({ strapi, settings }: App): void {
   const uids = new Set([VIDEO_UID, ...settings.sources.map(({ uid }) => uid)]);
-  wrapManagerActions(strapi, [...SINGLE, ...BULK], (ctx, act) =>
-    uids.has(ctx.params.model)
-      ? whileLocked(strapi, ctx.params.model, documentIdsIn(ctx), act)
-      : act()
-  );
+  wrapManagerActions(strapi, ['findOne'], async (ctx, act) => {
+    const result = await act();
+    if (ctx.params.model === VIDEO_UID) noteOpenedValues(strapi, ctx);
+    return result;
+  });
+  wrapManagerActions(strapi, [...SINGLE, ...BULK], (ctx, act) => {
+    const { model } = ctx.params;
+    if (!uids.has(model)) return act();
+    return whileLocked(strapi, model, documentIdsIn(ctx), async () => {
+      if (model === VIDEO_UID) await dropUntouchedValues(strapi, ctx);
+      return act();
+    });
+  });
 }

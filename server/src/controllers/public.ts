@@ -3,16 +3,19 @@ import { createGunzip } from 'node:zlib';
 import { errors } from '@strapi/utils';
 import type { Context } from 'koa';
 
-import type { Resource } from '../feeds/body';
+import type { Body, Resource } from '../feeds/body';
 import { TooBusy } from '../feeds/cache';
 import type { Feed } from '../feeds/feed';
-import { jsonLdResource } from '../feeds/json-ld';
 import { fromCursor } from '../feeds/mrss';
 import { parseRange } from '../feeds/ranges';
 import type { Runtime } from '../runtime';
 import type { App } from '../settings';
 import { parseUrl, PLUGIN_ID } from '../shared';
 import { describeError } from '../util/background';
+
+const DEADLINE_MS = 25_000;
+
+type Find = (ctx: Context) => Promise<Resource | undefined>;
 
 export function publicBase({ strapi, settings }: App, ctx: Context): string {
   if (settings.feedsUrl) return settings.feedsUrl;
@@ -31,16 +34,29 @@ const etagOf = (key: string): string => `W/"${key}"`;
 const isKnownToClient = (ctx: Context, key: string): boolean =>
   ctx.get('If-None-Match') === '*' || ctx.get('If-None-Match').includes(`"${key}"`);
 
-async function send(ctx: Context, type: string, resource: Resource | undefined): Promise<void> {
-  if (resource && isKnownToClient(ctx, resource.key)) {
+/** The body is left out when the client has it. */
+async function answerTo(ctx: Context, find: Find): Promise<Body | { key: string }> {
+  const resource = await find(ctx);
+  const answer = resource && isKnownToClient(ctx, resource.key) ? resource : await resource?.load();
+  if (!answer) throw new errors.NotFoundError();
+  return answer;
+}
+
+/** Work that is late goes on, and may fill the cache for the next request. */
+function inTime<Result>(work: Promise<Result>): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Error('It was not ready in time.')), DEADLINE_MS);
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+function send(ctx: Context, type: string, body: Body | { key: string }): void {
+  ctx.etag = etagOf(body.key);
+  if (!('gzipped' in body)) {
     ctx.status = 304;
-    ctx.etag = etagOf(resource.key);
     return;
   }
-  const body = await resource?.load();
-  if (!body) throw new errors.NotFoundError();
-  const { key, gzipped } = body;
-  ctx.etag = etagOf(key);
+  const { gzipped } = body;
   ctx.type = `${type}; charset=utf-8`;
   if (ctx.acceptsEncodings('gzip') === 'gzip') {
     ctx.set('Content-Encoding', 'gzip');
@@ -54,16 +70,12 @@ async function send(ctx: Context, type: string, resource: Resource | undefined):
 
 type Handler = (ctx: Context) => Promise<void>;
 
-function handler(
-  { strapi }: App,
-  type: string,
-  find: (ctx: Context) => Promise<Resource | undefined>
-): Handler {
+function handler({ strapi }: App, type: string, find: Find): Handler {
   return async (ctx) => {
     ctx.set('Cache-Control', 'no-cache');
     ctx.vary('Accept-Encoding');
     try {
-      await send(ctx, type, await find(ctx));
+      send(ctx, type, await inTime(answerTo(ctx, find)));
     } catch (error) {
       if (error instanceof errors.ApplicationError) throw error;
       if (!(error instanceof TooBusy)) {
@@ -90,17 +102,17 @@ export const sitemapFileHandler = (app: Runtime, feed: Feed): Handler =>
 
 export const mrssHandler = (app: Runtime, feed: Feed): Handler =>
   handler(app, 'application/rss+xml', (ctx) => {
-    const before = fromCursor(ctx.query.after);
-    if (ctx.query.after !== undefined && !before) {
+    const cursor = fromCursor(ctx.query.after);
+    if (ctx.query.after !== undefined && !cursor) {
       throw new errors.ValidationError('"after" is not from a next link. Start at the first page.');
     }
-    return app.feeds.mrss({ feed, before, base: publicBase(app, ctx) });
+    return app.feeds.mrss({ feed, cursor, base: publicBase(app, ctx) });
   });
 
 export const jsonLdHandler = (app: Runtime): Handler =>
   handler(app, 'application/json', async (ctx) => {
     const { page } = ctx.query;
-    const resource = typeof page === 'string' && (await jsonLdResource(app, page));
+    const resource = typeof page === 'string' && (await app.feeds.jsonLd(page));
     if (resource) return resource;
     throw new errors.ValidationError('Give "page" as the URL or the path of one page.');
   });

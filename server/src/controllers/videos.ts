@@ -63,7 +63,7 @@ export const restrict: Controller<'POST /restrict'> = async (app, ctx) => {
 
 export const group: Controller<'GET /group'> = async (app, ctx) => {
   const { group: name, offset } = readGroup(ctx);
-  const { items, hasMore } = await pageOfGroup(app.strapi, name, offset);
+  const { items, hasMore } = await pageOfGroup(app, name, offset);
   return { items: await describeReadable(app, ctx, items), hasMore };
 };
 

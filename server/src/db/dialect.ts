@@ -51,7 +51,7 @@ export async function deleteUnseen(strapi: Core.Strapi, where: object): Promise<
 
 /** Given many ids, MySQL may scan a small table instead, and wait for rows that others hold. */
 export async function deleteRows(strapi: Core.Strapi, uid: string, ids: number[]): Promise<void> {
-  for await (const id of inBatches(ids, isMysql(strapi) ? 1 : ids.length)) {
+  for await (const id of inBatches(ids, isMysql(strapi) ? 1 : 1000)) {
     await strapi.db.query(uid).deleteMany({ where: { id } });
   }
 }
@@ -68,3 +68,35 @@ export function tableById(strapi: Core.Strapi, uid: string): Knex.QueryBuilder {
 /** Whether rows must be found first and then locked by id, or else be locked out of order. */
 export const locksOnlyById = async (strapi: Core.Strapi): Promise<boolean> =>
   isMysql(strapi) && !(await readsSnapshot(strapi));
+
+const ALPHABET = [...'0123456789abcdefghijklmnopqrstuvwxyz'];
+
+/**
+ * Makes a string column of lower-case letters and digits sort as its bytes do. Most collations do
+ * so already, and are left alone. Danish puts "aa" after "z", and Czech "ch" after "h".
+ */
+export async function sortByBytes(
+  strapi: Core.Strapi,
+  table: string,
+  column: string
+): Promise<void> {
+  const { db } = strapi;
+  if (clientOf(strapi) === 'sqlite') return;
+  const name = [db.getSchemaName() ?? [], table].flat().join('.');
+  // In a union with the column, these letters take its collation.
+  const letters = ALPHABET.map((letter) => `union all select '${letter}'`).join(' ');
+  const all = (alias: string): Knex.Raw =>
+    db.connection.raw(`(select ?? as letter from ?? where false ${letters}) as ${alias}`, [
+      column,
+      name,
+    ]);
+  const query = db.connection
+    .select(db.connection.raw('concat(a.letter, b.letter) as pair'))
+    .from(all('a'));
+  const rows: { pair: string }[] = await query.crossJoin(all('b')).orderBy('pair').timeout(20_000);
+  if (rows.every(({ pair }, at) => !at || rows[at - 1].pair < pair)) return;
+  const change = isMysql(strapi)
+    ? 'modify ?? varchar(255) binary'
+    : 'alter ?? type varchar(255) collate "C"';
+  await db.connection.raw(`alter table ?? ${change}`, [name, column]);
+}

@@ -47,8 +47,9 @@ export async function lockDocuments(
       byId ? query : query.orderBy('id').forUpdate()
     );
     const ids = idsOf(rows).filter((id) => !locked.has(id));
-    if (!ids.length && look > 1)
+    if (!ids.length && look > 1) {
       return rows.forEach((row) => held.add(`${uid} ${row.document_id}`));
+    }
     if (byId && ids.length) await lockIds(strapi, uid, ids, ['id', 'document_id']);
     for (const id of ids) locked.add(id);
   }

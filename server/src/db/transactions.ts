@@ -2,6 +2,7 @@ import type { Core } from '@strapi/strapi';
 import type { Knex } from 'knex';
 
 import { currentTransaction, tableNameOf } from '../strapi/database';
+import { inScopeOf } from '../strapi/unawaited-work';
 import { setUpTransaction } from './dialect';
 
 export const tableOf = (strapi: Core.Strapi, uid: string): Knex.QueryBuilder =>
@@ -23,9 +24,19 @@ export async function atomically<Result>(
   strapi: Core.Strapi,
   work: () => Promise<Result>
 ): Promise<Result> {
-  const begins = !strapi.db.inTransaction();
-  return await strapi.db.transaction(async ({ trx }) => {
-    if (begins) await setUpTransaction(strapi, trx);
-    return work();
-  });
+  const { db } = strapi;
+  const join = (): Promise<Result> =>
+    db.transaction(({ trx }) => inScopeOf(strapi, trx, work)) as Promise<Result>;
+  if (db.inTransaction()) return join();
+  // Joined here too, so that unawaited work waits for the commit and is not cut loose before it.
+  return await db.transaction(({ trx }) => setUpTransaction(strapi, trx).then(join));
 }
+
+/** Calls `react` when the current transaction has committed, or at once if there is none. */
+export async function afterCommit(strapi: Core.Strapi, react: () => void): Promise<void> {
+  if (!strapi.db.inTransaction()) return react();
+  await strapi.db.transaction(async ({ onCommit }) => onCommit(react));
+}
+
+/** For a read that requests wait for. A connection that has not answered by then is thrown away. */
+export const withDeadline = (query: Knex.QueryBuilder): Knex.QueryBuilder => query.timeout(20_000);

@@ -1,7 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 
-import { version } from '../../../package.json';
 import { hashToText } from '../util/hash';
 
 /** A gzipped file. Its key is made from the rows that were really read for it. */
@@ -17,8 +17,11 @@ export interface Resource {
   load(): Promise<Body | undefined>;
 }
 
+// The server is built into one file, so this stands for all the code that writes a feed.
+const BUILD = hashToText(readFileSync(__filename), 24);
+
 export const cacheKey = (...inputs: unknown[]): string =>
-  hashToText(JSON.stringify([version, inputs]), 24);
+  hashToText(JSON.stringify([BUILD, inputs]), 24);
 
 export async function compress(content: Buffer | string): Promise<Buffer> {
   // A low level: the default takes far longer, for files that are little smaller.

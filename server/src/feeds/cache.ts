@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import type { App } from '../settings';
 import { PLUGIN_ID } from '../shared';
 import type { Body, Resource } from './body';
+import type { Rank } from './shelves';
 import { createStore } from './store';
 
 export class TooBusy extends Error {}
@@ -10,8 +11,8 @@ export class TooBusy extends Error {}
 interface Recipe {
   slot: string;
   key: string;
-  /** Far larger than any file of today's index. Such builds queue apart and hold up no others. */
-  heavy?: boolean;
+  /** Asked only when the file must be built. */
+  rank(): Promise<Rank>;
   build(): Promise<Body>;
 }
 
@@ -20,16 +21,20 @@ export type Cache = (recipe: Recipe) => Resource;
 export function createCache(app: App): Cache {
   const store = createStore(app);
   const building = new Map<string, Promise<Body>>();
-  const ordinaryLane = { enqueue: pLimit(2), mostWaiting: 256 };
-  const heavyLane = { enqueue: pLimit(1), mostWaiting: 32 };
+  // Each rank has its own queue, so that no flood of a lower one holds it up.
+  const lanes = {
+    index: { enqueue: pLimit(2), mostWaiting: Infinity },
+    page: { enqueue: pLimit(2), mostWaiting: 1024 },
+    other: { enqueue: pLimit(1), mostWaiting: 32 },
+  };
 
-  function start({ slot, key, heavy, build }: Recipe): Promise<Body> {
-    const { enqueue, mostWaiting } = heavy ? heavyLane : ordinaryLane;
+  function start({ slot, key, build }: Recipe, rank: Rank): Promise<Body> {
+    const { enqueue, mostWaiting } = lanes[rank];
     if (enqueue.pendingCount >= mostWaiting) throw new TooBusy();
     const started = enqueue(async () => {
       app.background.signal.throwIfAborted();
       const body = await build();
-      store.set(slot, body);
+      store.set(slot, rank, body);
       app.strapi.log.debug(`[${PLUGIN_ID}] Built ${slot}`);
       return body;
     }).finally(() => building.delete(key));
@@ -40,10 +45,11 @@ export function createCache(app: App): Cache {
   async function obtain(recipe: Recipe): Promise<Body> {
     const stored = await store.get(recipe.slot, recipe.key);
     if (stored) return stored;
+    const rank = await recipe.rank();
     // A build under way may have read its rows before this request began. Its key then differs.
     const running = building.get(recipe.key);
     const shared = running && (await running);
-    return shared?.key === recipe.key ? shared : start(recipe);
+    return shared?.key === recipe.key ? shared : start(recipe, rank);
   }
 
   return (recipe) => ({

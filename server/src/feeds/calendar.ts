@@ -1,9 +1,39 @@
+import type { Core } from '@strapi/strapi';
+
+import { NEVER } from '../catalogue/derive';
 import { MOST_TOUCHED, type Touched } from '../catalogue/lifecycles';
+import { videoTable } from '../catalogue/table';
+import { withDeadline } from '../db/transactions';
 import type { App } from '../settings';
-import { nextDateAfter, pagesWithDatesIn } from './queries';
 
 // Also how soon dates set by another instance are noticed, and far below a timer's 24-day limit.
 const LONGEST_WAIT_MS = 3_600_000;
+
+const DATE_COLUMNS = ['listed_from', 'listed_until'];
+
+/** The first instant after `time` at which a video enters or leaves the feeds. */
+async function nextDateAfter(strapi: Core.Strapi, time: number): Promise<number> {
+  const dates = DATE_COLUMNS.map((column) =>
+    withDeadline(videoTable(strapi).where(column, '>', time).orderBy(column).limit(1).pluck(column))
+  );
+  return Math.min(NEVER, ...(await Promise.all(dates)).flat().map(Number));
+}
+
+async function pagesWithDatesIn(
+  strapi: Core.Strapi,
+  after: number,
+  until: number
+): Promise<number[]> {
+  const pages = DATE_COLUMNS.map((column) =>
+    withDeadline(
+      videoTable(strapi)
+        .whereBetween(column, [after + 1, until])
+        .limit(MOST_TOUCHED)
+        .pluck('page_hash')
+    )
+  );
+  return (await Promise.all(pages)).flat();
+}
 
 /** Reports the pages whose dates arrive. Each call of the result looks anew. */
 export function watchCalendar(
@@ -18,7 +48,7 @@ export function watchCalendar(
       const wait = (await nextDateAfter(strapi, seenUntil)) - Date.now();
       await background.sleep(Math.min(Math.max(wait, 0), LONGEST_WAIT_MS), replaced);
       const now = Date.now();
-      const pages = await pagesWithDatesIn(strapi, seenUntil, now, MOST_TOUCHED);
+      const pages = await pagesWithDatesIn(strapi, seenUntil, now);
       seenUntil = now;
       if (pages.length) onArrived(pages.length < MOST_TOUCHED ? pages : 'all');
     }
@@ -27,7 +57,7 @@ export function watchCalendar(
   return () => {
     current.abort();
     const { signal } = (current = new AbortController());
-    background.start('Waiting for the next date', () =>
+    background.keepRunning('Waiting for the next date', () =>
       watch(signal).catch((error) => {
         if (!signal.aborted) throw error;
       })

@@ -1,5 +1,6 @@
 import { facetsOfFilter, facetToken } from '../catalogue/facets';
 import type { Settings } from '../settings';
+import { ANY_SITE, hostOf } from '../shared';
 import { nameOf, type Range } from './ranges';
 
 export interface Feed {
@@ -9,19 +10,36 @@ export interface Feed {
   facets: string[];
   /** The same in SQL; empty when there are none. */
   condition: string;
+  /** Takes its place until every row of format 1 is migrated, and so matches those too. */
+  looseCondition?: string;
 }
 
 export const MAIN_FEED: Feed = { name: '', facets: [], condition: '' };
 
-export const feedsOf = (settings: Settings): Feed[] => [
-  MAIN_FEED,
-  ...Object.entries(settings.feeds).map(([name, filter]) => {
+// Tokens are hashes, safe to write out, and a partial index is used only for a literal.
+const has = (facet: string): string => `facets like '%${facetToken(facet)}%'`;
+
+export function feedsOf({ bases, feeds }: Settings): Feed[] {
+  const [site] = facetsOfFilter({ host: bases.siteUrl && hostOf(bases.siteUrl) });
+  // A page that is a path is stored as on ANY_SITE. In format 1 it is on the siteUrl of its day.
+  const [anySite] = facetsOfFilter({ host: hostOf(ANY_SITE) });
+  const named = Object.entries(feeds).map(([name, filter]) => {
     const facets = facetsOfFilter(filter);
-    // Tokens are hashes, safe to write out, and a partial index is used only for a literal.
-    const condition = facets.map((facet) => `facets like '%${facetToken(facet)}%'`).join(' and ');
-    return { name, facets, condition };
-  }),
-];
+    const all = (isPath: string): string =>
+      facets
+        .map((facet) => (facet === site ? `(${has(facet)} or ${isPath})` : has(facet)))
+        .join(' and ');
+    // Format 1 gave no facets to a row that lacked a base URL.
+    const loose = `(${all("loc not like 'http%'")} or facets = '')`;
+    return {
+      name,
+      facets,
+      condition: all(has(anySite)),
+      looseCondition: facets.length ? loose : undefined,
+    };
+  });
+  return [MAIN_FEED, ...named];
+}
 
 const stemOf = ({ name }: Feed): string => (name ? `/video-${name}` : '/video');
 

@@ -2,6 +2,7 @@ import type { Core } from '@strapi/strapi';
 import type { Knex } from 'knex';
 
 import type { Row } from '../catalogue/columns';
+import { withDeadline } from '../db/transactions';
 
 /** Stands for a set of rows and their content. Same fingerprint, same bytes. */
 export interface Fingerprint {
@@ -25,13 +26,14 @@ export function fingerprintOf(rows: Row[], earlier: Fingerprint = NO_ROWS): Fing
 export async function queryFingerprint(
   strapi: Core.Strapi,
   rows: Knex.QueryBuilder,
-  aggregate: string
+  aggregate = '0'
 ): Promise<[Fingerprint, unknown]> {
   const knex = strapi.db.connection;
-  const [{ videos, ids, stamps, more }] = await knex
-    .select(
-      knex.raw(`count(*) as videos, sum(id) as ids, sum(stamp) as stamps, ${aggregate} as more`)
-    )
-    .from(rows.select('id', 'stamp').as('listed'));
+  const sums = knex.raw(
+    `count(*) as videos, sum(id) as ids, sum(stamp) as stamps, ${aggregate} as more`
+  );
+  const [{ videos, ids, stamps, more }] = await withDeadline(
+    knex.select(sums).from(rows.select('id', 'stamp').as('listed'))
+  );
   return [{ videos: Number(videos), ids: Number(ids), stamps: Number(stamps) }, more];
 }

@@ -1,9 +1,12 @@
+import { TABLE } from '../catalogue/columns';
 import type { Touched } from '../catalogue/lifecycles';
+import { sortByBytes } from '../db/dialect';
 import type { App } from '../settings';
 import type { Resource } from './body';
 import { createCache } from './cache';
 import { watchCalendar } from './calendar';
 import { feedsOf, type Feed } from './feed';
+import { jsonLdResource } from './json-ld';
 import { mrssResource, type PageRequest } from './mrss';
 import { createPlanner, type Planner } from './plan';
 import { contains, type Range } from './ranges';
@@ -15,11 +18,12 @@ export interface Feeds {
   planner: Planner;
   sitemaps: Sitemaps;
   mrss(request: PageRequest): Promise<Resource>;
+  jsonLd(page: string): Promise<Resource | undefined>;
   /** To be called once a write has committed. Returns at once. */
   touch(touched: Touched): void;
   rebuild(touched: Touched, beforeEachFile: () => Promise<void>): Promise<void>;
-  /** Starts to wait for the next publication or expiration date. */
-  lookAtCalendar(): void;
+  /** To be called once the tables exist. */
+  start(): void;
 }
 
 export type AppWithFeeds = App & { feeds: Feeds };
@@ -27,13 +31,16 @@ export type AppWithFeeds = App & { feeds: Feeds };
 export function createFeeds(app: App): Feeds {
   const all = feedsOf(app.settings);
   const cache = createCache(app);
-  const planner = createPlanner(app.strapi, all);
+  const planner = createPlanner(app, all);
   const sitemaps = createSitemaps(app, cache, planner);
   // An mRSS page links to itself. With no `feedsUrl`, the last one asked for is the best guess.
   let likelyBase = app.settings.feedsUrl;
 
-  function mrss(request: PageRequest): Promise<Resource> {
+  let ordering: Promise<unknown> | undefined;
+
+  async function mrss(request: PageRequest): Promise<Resource> {
     likelyBase = request.base;
+    await ordering;
     return mrssResource(app, cache, request);
   }
 
@@ -68,5 +75,13 @@ export function createFeeds(app: App): Feeds {
   }
 
   const lookAtCalendar = watchCalendar(app, touch);
-  return { all, planner, sitemaps, mrss, touch, rebuild, lookAtCalendar };
+  function start(): void {
+    lookAtCalendar();
+    ordering = app.background.start('Ordering mRSS by date', () =>
+      sortByBytes(app.strapi, TABLE, 'feed_order')
+    ).ended;
+  }
+
+  const jsonLd: Feeds['jsonLd'] = (page) => jsonLdResource(app, cache, page);
+  return { all, planner, sitemaps, mrss, jsonLd, touch, rebuild, start };
 }

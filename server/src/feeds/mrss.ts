@@ -11,19 +11,29 @@ import { fingerprintOf, type Fingerprint } from './fingerprint';
 import { validIn } from './pages';
 import { newestRows, summariseNewest } from './queries';
 
-// The check characters turn away a mangled or made-up cursor before it costs a query.
-const toCursor = (feedOrder: string): string => feedOrder + hashToText(feedOrder, 4);
+export interface Cursor {
+  /** The place of the previous page's last video. */
+  before: string;
+  /** Counted from the first page. It only names the page's slot in the cache. */
+  number: number;
+}
 
-export function fromCursor(cursor: unknown): string | undefined {
-  const feedOrder = String(cursor).slice(0, FEED_ORDER_LENGTH);
-  return /^[a-z\d]+$/.test(feedOrder) && cursor === toCursor(feedOrder) ? feedOrder : undefined;
+// The check characters turn away a mangled or made-up cursor before it costs a query.
+function toCursor({ before, number }: Cursor): string {
+  const suffix = number ? `-${number}` : '';
+  return before + hashToText(before + suffix, 4) + suffix;
+}
+
+export function fromCursor(text: unknown): Cursor | undefined {
+  const before = String(text).slice(0, FEED_ORDER_LENGTH);
+  const cursor = { before, number: Number(/-(\d{1,9})$/.exec(String(text))?.[1] ?? 0) };
+  return /^[a-z\d]+$/.test(before) && text === toCursor(cursor) ? cursor : undefined;
 }
 
 export interface PageRequest {
   feed: Feed;
   base: string;
-  /** The place of the previous page's last video. */
-  before?: string;
+  cursor?: Cursor;
 }
 
 /** Pages are cut by key, not by offset: the last costs what the first does, and edits shift none. */
@@ -33,14 +43,14 @@ export async function mrssResource(
   request: PageRequest
 ): Promise<Resource> {
   const { strapi, settings } = app;
-  const { feed, base, before } = request;
+  const { feed, base, cursor } = request;
   const { pageSize, title, description } = settings.mrss;
   // One more than a page, which tells whether another follows.
-  const bounds = { before, limit: pageSize + 1 };
-  const urlAfter = (feedOrder?: string): string =>
-    `${base}${mrssPath(feed)}${feedOrder ? `?after=${toCursor(feedOrder)}` : ''}`;
+  const bounds = { before: cursor?.before, limit: pageSize + 1 };
+  const urlAfter = (after?: Cursor): string =>
+    `${base}${mrssPath(feed)}${after ? `?after=${toCursor(after)}` : ''}`;
   const keyFor = (rows: Fingerprint): string =>
-    cacheKey('mrss', settings.bases, settings.mrss, feed, base, before, rows);
+    cacheKey('mrss', settings.bases, settings.mrss, feed.name, feed.facets, base, cursor, rows);
 
   async function build(): Promise<Body> {
     const rows = await newestRows(strapi, feed, bounds);
@@ -55,8 +65,8 @@ export async function mrssResource(
       title: feed.name ? `${title}: ${feed.name}` : title,
       description,
       link: settings.bases.siteUrl ?? base,
-      self: urlAfter(before),
-      next: last ? urlAfter(last) : undefined,
+      self: urlAfter(cursor),
+      next: last ? urlAfter({ before: last, number: (cursor?.number ?? 1) + 1 }) : undefined,
     };
     return {
       key: keyFor(fingerprintOf(rows)),
@@ -64,8 +74,8 @@ export async function mrssResource(
     };
   }
 
-  const { fingerprint, start } = await summariseNewest(strapi, feed, bounds);
-  // Named by a row, not by the cursor or the host, so requests cannot add slots at will.
-  const slot = mrssPath(feed).slice(1) + (before ? `-${start}` : '');
-  return cache({ slot, key: keyFor(fingerprint), build });
+  // A new video shifts every page, so a slot is a page's number and not its place.
+  const slot = mrssPath(feed).slice(1) + (cursor ? `-${cursor.number}` : '');
+  const key = keyFor(await summariseNewest(strapi, feed, bounds));
+  return cache({ slot, key, rank: async () => 'page', build });
 }

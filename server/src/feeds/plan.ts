@@ -1,15 +1,23 @@
-import type { Core } from '@strapi/strapi';
 import { LRUCache } from 'lru-cache';
 
 import { PAGE_HASH_BITS } from '../catalogue/derive';
 import type { Touched } from '../catalogue/lifecycles';
+import type { App } from '../settings';
 import { yieldToRequests } from '../util/batches';
 import type { Feed } from './feed';
-import { bucketsIn, type Bucket } from './queries';
-import { contains, halvesOf, isWithin, rangeAround, TARGET, WHOLE, type Range } from './ranges';
+import { bucketsIn, changesIn, type Bucket, type Change } from './queries';
+import { boundsOf, contains, halvesOf, isWithin, rangeAround, TARGET, WHOLE } from './ranges';
+import type { Range } from './ranges';
 
 export interface PlannedFile extends Bucket {
   range: Range;
+  lastChanged: number;
+}
+
+/** What is known of a range: its videos, and what has happened to others in it. */
+interface Count {
+  buckets: Bucket[];
+  changes: Change[];
 }
 
 // The catalogue is counted in 64 slices, so that no query is long and an edit recounts only one.
@@ -25,20 +33,39 @@ const merge = (a: Bucket, b: Bucket): Bucket => ({
   firstHash: Math.min(a.firstHash, b.firstHash),
   lastHash: Math.max(a.lastHash, b.lastHash),
   lastPublished: Math.max(a.lastPublished, b.lastPublished),
+  lastListed: Math.max(a.lastListed, b.lastListed),
 });
 
+function partOf({ buckets, changes }: Count, range: Range): Count {
+  const [first, last] = boundsOf(range);
+  const overlaps = ({ firstHash, lastHash }: Bucket | Change): boolean =>
+    firstHash <= last && lastHash >= first;
+  return { buckets: buckets.filter(overlaps), changes: changes.filter(overlaps) };
+}
+
 /** Halves a range until each part is light enough, or is a single page. */
-function split(range: Range, buckets: Bucket[]): PlannedFile[] {
+function split(range: Range, count: Count): PlannedFile[] {
+  const { buckets } = count;
   if (!buckets.length) return [];
   const total = buckets.reduce(merge);
-  if (range.bits && isWithin(total, TARGET)) return [{ ...total, range }];
-  if (buckets.length === 1 && total.firstHash === total.lastHash) {
-    return [{ ...total, range: rangeAround(total.firstHash, PAGE_HASH_BITS) }];
+  function asFile(own: Range): PlannedFile[] {
+    const lastChanged = Math.max(
+      total.lastListed,
+      ...partOf(count, own).changes.map(({ at }) => at)
+    );
+    return [{ ...total, range: own, lastChanged }];
   }
-  const within = (half: Range): Bucket[] =>
-    buckets.filter(({ firstHash }) => contains(half, firstHash));
-  return halvesOf(range).flatMap((half) => split(half, within(half)));
+  if (range.bits && isWithin(total, TARGET)) return asFile(range);
+  if (buckets.length === 1 && total.firstHash === total.lastHash) {
+    return asFile(rangeAround(total.firstHash, PAGE_HASH_BITS));
+  }
+  return halvesOf(range).flatMap((half) => split(half, partOf(count, half)));
 }
+
+const joined = (counts: Count[]): Count => ({
+  buckets: counts.flatMap(({ buckets }) => buckets),
+  changes: counts.flatMap(({ changes }) => changes),
+});
 
 export interface Planner {
   /** Every non-empty range, in order; some may hold only rows that are left out. */
@@ -46,8 +73,8 @@ export interface Planner {
   forget(touched: Touched): void;
 }
 
-export function createPlanner(strapi: Core.Strapi, feeds: Feed[]): Planner {
-  const slices = new LRUCache<string, Promise<Bucket[]>>({
+export function createPlanner(app: App, feeds: Feed[]): Planner {
+  const slices = new LRUCache<string, Promise<Count>>({
     max: feeds.length * SLICES.length,
     ttl: SLICE_LIFE_MS,
     ttlResolution: 0,
@@ -55,18 +82,23 @@ export function createPlanner(strapi: Core.Strapi, feeds: Feed[]): Planner {
   const nameOfSlice = (feed: Feed, slice: Range): string => `${feed.name}/${slice.prefix}`;
 
   /** Buckets that are each light enough, or a single page. */
-  async function count(feed: Feed, range: Range): Promise<Bucket[]> {
+  async function count(feed: Feed, range: Range): Promise<Count> {
     await yieldToRequests();
     const bits = range.bits + STEP_BITS;
-    const buckets: Bucket[] = [];
-    for (const bucket of await bucketsIn(strapi, feed, range, bits)) {
-      if (isWithin(bucket, TARGET) || bucket.firstHash === bucket.lastHash) buckets.push(bucket);
-      else buckets.push(...(await count(feed, rangeAround(bucket.firstHash, bits))));
-    }
-    return buckets;
+    const all = await bucketsIn(app, feed, range, bits);
+    const buckets = all.filter((one) => isWithin(one, TARGET) || one.firstHash === one.lastHash);
+    const heavy = all
+      .filter((one) => !buckets.includes(one))
+      .map((one) => rangeAround(one.firstHash, bits));
+    const changes = (await changesIn(app.strapi, feed, range, bits)).filter(
+      ({ firstHash }) => !heavy.some((part) => contains(part, firstHash))
+    );
+    const counts = [{ buckets, changes }];
+    for (const part of heavy) counts.push(await count(feed, part));
+    return joined(counts);
   }
 
-  function bucketsOf(feed: Feed, slice: Range): Promise<Bucket[]> {
+  function countOf(feed: Feed, slice: Range): Promise<Count> {
     const key = nameOfSlice(feed, slice);
     const known = slices.get(key);
     if (known) return known;
@@ -78,9 +110,9 @@ export function createPlanner(strapi: Core.Strapi, feeds: Feed[]): Planner {
 
   return {
     async filesOf(feed) {
-      const buckets: Bucket[] = [];
-      for (const slice of SLICES) buckets.push(...(await bucketsOf(feed, slice)));
-      return split(WHOLE, buckets);
+      const counts: Count[] = [];
+      for (const slice of SLICES) counts.push(await countOf(feed, slice));
+      return split(WHOLE, joined(counts));
     },
     forget(touched) {
       if (touched === 'all') return slices.clear();

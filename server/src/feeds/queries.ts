@@ -1,9 +1,14 @@
 import type { Core } from '@strapi/strapi';
 import type { Knex } from 'knex';
 
+import { changeTable } from '../catalogue/changes';
 import type { Row } from '../catalogue/columns';
-import { NEVER, PAGE_HASH_BITS } from '../catalogue/derive';
+import { PAGE_HASH_BITS } from '../catalogue/derive';
+import { restoreDates } from '../catalogue/exact-dates';
+import { brokenMarks } from '../catalogue/marks';
 import { aliased, VIDEO_COLUMNS, videoTable } from '../catalogue/table';
+import { withDeadline } from '../db/transactions';
+import type { App } from '../settings';
 import { toTime } from '../shared';
 import type { Feed } from './feed';
 import { queryFingerprint, type Fingerprint } from './fingerprint';
@@ -11,12 +16,15 @@ import { boundsOf, type Load, type Range } from './ranges';
 
 /* All the SQL that says which videos a feed holds. */
 
+const matching = (query: Knex.QueryBuilder, condition: string): Knex.QueryBuilder =>
+  condition ? query.whereRaw(condition) : query;
+
 export function listed(strapi: Core.Strapi, feed: Feed): Knex.QueryBuilder {
   const now = Date.now();
   // "+ 0" stops the database from using the date indexes, in which nearly every row would match.
   const query = videoTable(strapi).whereRaw('listed_from + 0 <= ?', [now]);
   query.whereRaw('listed_until + 0 > ?', [now]);
-  return feed.condition ? query.whereRaw(feed.condition) : query;
+  return matching(query, feed.looseCondition ?? feed.condition);
 }
 
 const listedIn = (strapi: Core.Strapi, feed: Feed, range: Range): Knex.QueryBuilder =>
@@ -41,22 +49,30 @@ export interface Bucket extends Load {
   /** Of `videos`, those known to break a rule. */
   invalid: number;
   lastPublished: number;
+  /** When the last of them entered the feeds. */
+  lastListed: number;
 }
 
 const BUCKET_SUMS = `count(*) as videos, sum(sitemap_bytes) as bytes, min(page_hash) as first_hash,
-  max(page_hash) as last_hash, count(case when left_out = 'invalid' then 1 end) as invalid,
-  max(published_at) as last_published`;
+  max(page_hash) as last_hash, max(published_at) as last_published, max(listed_from) as last_from,
+  count(case when left_out in (?) then 1 end) as invalid`;
+
+const inParts = (query: Knex.QueryBuilder, bits: number): Promise<Record<string, unknown>[]> =>
+  withDeadline(query.groupByRaw(`page_hash >> ${PAGE_HASH_BITS - bits}`));
 
 /** The load of each non-empty part of `range`, cut at `bits`. */
 export async function bucketsIn(
-  strapi: Core.Strapi,
+  { strapi, settings }: App,
   feed: Feed,
   range: Range,
   bits: number
 ): Promise<Bucket[]> {
-  const rows: Record<string, unknown>[] = await listedIn(strapi, feed, range)
-    .select(strapi.db.connection.raw(BUCKET_SUMS))
-    .groupByRaw(`page_hash >> ${PAGE_HASH_BITS - bits}`);
+  const marks = brokenMarks(settings.bases);
+  const sums = strapi.db.connection.raw(
+    BUCKET_SUMS.replace('?', marks.map(() => '?').join()),
+    marks
+  );
+  const rows = await inParts(listedIn(strapi, feed, range).select(sums), bits);
   return rows.map((row) => ({
     videos: Number(row.videos),
     bytes: Number(row.bytes),
@@ -64,8 +80,45 @@ export async function bucketsIn(
     lastHash: Number(row.last_hash),
     invalid: Number(row.invalid),
     lastPublished: toTime(row.last_published) || 0,
+    lastListed: Math.max(toTime(row.last_published) || 0, Number(row.last_from)),
   }));
 }
+
+export interface Change {
+  firstHash: number;
+  lastHash: number;
+  at: number;
+}
+
+/** When a video last expired in, changed in or left each part of `range`, cut at `bits`. */
+export async function changesIn(
+  strapi: Core.Strapi,
+  feed: Feed,
+  range: Range,
+  bits: number
+): Promise<Change[]> {
+  const { connection } = strapi.db;
+  const expired = videoTable(strapi)
+    .select('page_hash', 'listed_until as changed_at')
+    .whereRaw('listed_until + 0 <= ?', [Date.now()]);
+  const recorded = changeTable(strapi).select('page_hash', 'changed_at');
+  const both = [expired, recorded].map((query) =>
+    matching(query, feed.condition).whereBetween('page_hash', boundsOf(range))
+  );
+  const spans = connection
+    .from(connection.unionAll(both).as('changes'))
+    .min('page_hash as first')
+    .max({ last: 'page_hash', at: 'changed_at' });
+  const rows = await inParts(spans, bits);
+  return rows.map(({ first, last, at }) => ({
+    firstHash: Number(first),
+    lastHash: Number(last),
+    at: Number(at),
+  }));
+}
+
+const readRows = async (query: Knex.QueryBuilder): Promise<Row[]> =>
+  restoreDates<Row[]>(await withDeadline(query));
 
 export function rowsIn(
   strapi: Core.Strapi,
@@ -77,7 +130,7 @@ export function rowsIn(
   const [first, last] = boundsOf(range);
   const query = listed(strapi, feed).whereBetween('page_hash', [after?.pageHash ?? first, last]);
   if (after) query.whereRaw('(page_hash > ? or id > ?)', [after.pageHash, after.id]);
-  return query.select(VIDEO_COLUMNS).orderBy(['page_hash', 'id']).limit(limit);
+  return readRows(query.select(VIDEO_COLUMNS).orderBy(['page_hash', 'id']).limit(limit));
 }
 
 /** The `limit` newest videos, or those that follow a place in the feed. */
@@ -93,44 +146,10 @@ function newest(strapi: Core.Strapi, feed: Feed, { before, limit }: PageBounds):
 }
 
 export const newestRows = (strapi: Core.Strapi, feed: Feed, bounds: PageBounds): Promise<Row[]> =>
-  newest(strapi, feed, bounds).select([...VIDEO_COLUMNS, ...aliased(['feedOrder'])]);
+  readRows(newest(strapi, feed, bounds).select([...VIDEO_COLUMNS, ...aliased(['feedOrder'])]));
 
-/** `start` is the place of the first video. */
-export async function summariseNewest(
+export const summariseNewest = async (
   strapi: Core.Strapi,
   feed: Feed,
   bounds: PageBounds
-): Promise<{ fingerprint: Fingerprint; start: string }> {
-  const rows = newest(strapi, feed, bounds).select('feed_order');
-  const [fingerprint, start] = await queryFingerprint(strapi, rows, 'max(feed_order)');
-  return { fingerprint, start: String(start ?? 'end') };
-}
-
-const DATE_COLUMNS = ['listed_from', 'listed_until'];
-
-/** The first instant after `time` at which a video enters or leaves the feeds. */
-export async function nextDateAfter(strapi: Core.Strapi, time: number): Promise<number> {
-  const dates = await Promise.all(
-    DATE_COLUMNS.map((column) =>
-      videoTable(strapi).where(column, '>', time).orderBy(column).limit(1).pluck(column)
-    )
-  );
-  return Math.min(NEVER, ...dates.flat().map(Number));
-}
-
-export async function pagesWithDatesIn(
-  strapi: Core.Strapi,
-  after: number,
-  until: number,
-  limit: number
-): Promise<number[]> {
-  const pages = await Promise.all(
-    DATE_COLUMNS.map((column) =>
-      videoTable(strapi)
-        .whereBetween(column, [after + 1, until])
-        .limit(limit)
-        .pluck('page_hash')
-    )
-  );
-  return pages.flat();
-}
+): Promise<Fingerprint> => (await queryFingerprint(strapi, newest(strapi, feed, bounds)))[0];

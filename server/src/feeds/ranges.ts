@@ -32,6 +32,11 @@ export const rangeAround = (hash: number, bits: number): Range => ({
 export const halvesOf = ({ bits, prefix }: Range): Range[] =>
   [0, 1].map((bit) => ({ bits: bits + 1, prefix: prefix * 2 + bit }));
 
+export const parentOf = ({ bits, prefix }: Range): Range => ({
+  bits: bits - 1,
+  prefix: prefix >> 1,
+});
+
 /** First and last hash. */
 export function boundsOf({ bits, prefix }: Range): [number, number] {
   const width = 2 ** (PAGE_HASH_BITS - bits);

@@ -1,5 +1,5 @@
 import type { Row } from '../catalogue/columns';
-import { markLeftOut } from '../catalogue/left-out';
+import { markAfterBuild, saveMarks } from '../catalogue/marks';
 import { sitemapUrl, sitemapVideo, URLSET } from '../formats/sitemap';
 import type { App } from '../settings';
 import type { LeftOut } from '../shared';
@@ -17,7 +17,7 @@ export const sitemapKey = (
   feed: Feed,
   range: Range,
   rows: Fingerprint
-): string => cacheKey('sitemap', settings.bases, feed, range, rows);
+): string => cacheKey('sitemap', settings.bases, feed.facets, range, rows);
 
 /** Writes pages until the file is full, which only a single overloaded page can bring about. */
 function createWriter(): {
@@ -47,12 +47,13 @@ function createWriter(): {
 }
 
 function recordLeftOut(app: App, rows: Row[], leftOut: Map<Row, LeftOut>): void {
-  const reasonOf = (row: Row): LeftOut | null => leftOut.get(row) ?? null;
-  const changed = rows.filter((row) => row.leftOut !== reasonOf(row));
+  const markFor = (row: Row): string | null =>
+    markAfterBuild(row, leftOut.get(row), app.settings.bases);
+  const changed = rows.filter((row) => row.leftOut !== markFor(row));
   if (!changed.length) return;
   app.background.start('Noting what was left out', async () => {
-    for (const [reason, group] of groupBy(changed, reasonOf)) {
-      for await (const batch of inBatches(group, 500)) await markLeftOut(app.strapi, batch, reason);
+    for (const [mark, group] of groupBy(changed, markFor)) {
+      for await (const batch of inBatches(group, 500)) await saveMarks(app.strapi, batch, mark);
     }
   });
 }

@@ -1,16 +1,17 @@
+import { lastChangeOfAll } from '../catalogue/changes';
 import { sitemapIndex, URLSET } from '../formats/sitemap';
 import type { App } from '../settings';
+import { ANY_SITE, FIELD_NAMES, FIELDS } from '../shared';
 import { resourceOf, type Resource } from './body';
 import type { Cache } from './cache';
 import { sitemapPath, type Feed } from './feed';
 import type { PlannedFile, Planner } from './plan';
 import { summarise } from './queries';
-import { canSplit, FILE_LIMIT, isWithin, rangeAround, TARGET, WHOLE } from './ranges';
+import { canSplit, FILE_LIMIT, isWithin, parentOf, rangeAround, TARGET, WHOLE } from './ranges';
 import type { Load, Range } from './ranges';
 import { buildSitemapFile, sitemapKey } from './sitemap-file';
 
 const SINGLE_FILE: Load = { videos: TARGET.videos, bytes: FILE_LIMIT.bytes };
-const ORDINARY: Load = { videos: 2 * TARGET.videos, bytes: 2 * TARGET.bytes };
 
 export const isServed = (file: PlannedFile): boolean => file.invalid < file.videos;
 
@@ -28,13 +29,30 @@ export interface Sitemaps {
 export function createSitemaps(app: App, cache: Cache, planner: Planner): Sitemaps {
   const { strapi } = app;
 
+  // The stored sizes are of paths on ANY_SITE. The real bases may add this much to a video.
+  const bytesOfBases = FIELD_NAMES.reduce((bytes, field) => {
+    const base = FIELDS[field].links?.base;
+    return bytes + Math.max(((base && app.settings.bases[base]?.length) || 0) - ANY_SITE.length, 0);
+  }, 0);
+
+  const isLight = async (feed: Feed, range: Range): Promise<boolean> =>
+    isWithin(await summarise(strapi, feed, range, TARGET.videos), TARGET);
+
+  /** The index halves a range until it is light, so it names one whose parent is not. */
+  async function isInIndex(feed: Feed, range: Range, load: Load): Promise<boolean> {
+    if (!range.bits) return true;
+    if (canSplit(range) && !isWithin(load, TARGET)) return false;
+    return range.bits === 1 || !(await isLight(feed, parentOf(range)));
+  }
+
   async function fileWithin(feed: Feed, range: Range, limit?: Load): Promise<Resource | undefined> {
     const rows = await summarise(strapi, feed, range, limit?.videos ?? Infinity);
-    if ((limit && !isWithin(rows, limit)) || (!rows.videos && range.bits)) return undefined;
+    const fullest = { ...rows, bytes: rows.bytes + rows.videos * bytesOfBases };
+    if ((limit && !isWithin(fullest, limit)) || (!rows.videos && range.bits)) return undefined;
     return cache({
       slot: sitemapPath(feed, range.bits ? range : undefined).slice(1),
       key: sitemapKey(app, feed, range, rows.fingerprint),
-      heavy: range.bits > 0 && !isWithin(rows, ORDINARY),
+      rank: async () => ((await isInIndex(feed, range, rows)) ? 'index' : 'other'),
       build: () => buildSitemapFile(app, { feed, range, expected: rows }),
     });
   }
@@ -45,7 +63,11 @@ export function createSitemaps(app: App, cache: Cache, planner: Planner): Sitema
     // The feed has just proved large, so a count of nothing is from before another instance's writes.
     if (!(await planner.filesOf(feed)).length) planner.forget('all');
     const files = (await planner.filesOf(feed)).filter(isServed);
-    const links = files.map((file) => ({ ...file, url: base + sitemapPath(feed, file.range) }));
+    const allChanged = await lastChangeOfAll(strapi);
+    const links = files.map(({ range, lastChanged }) => ({
+      url: base + sitemapPath(feed, range),
+      lastmod: Math.max(lastChanged, allChanged),
+    }));
     return resourceOf(links.length ? sitemapIndex(links) : URLSET.head + URLSET.tail);
   }
 
@@ -56,8 +78,7 @@ export function createSitemaps(app: App, cache: Cache, planner: Planner): Sitema
     async rangeOf(feed, pageHash) {
       for (let bits = 1; ; bits++) {
         const range = rangeAround(pageHash, bits);
-        if (!canSplit(range)) return range;
-        if (isWithin(await summarise(strapi, feed, range, TARGET.videos), TARGET)) return range;
+        if (!canSplit(range) || (await isLight(feed, range))) return range;
       }
     },
   };

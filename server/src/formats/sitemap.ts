@@ -16,10 +16,10 @@ export const URLSET = documentFrame('urlset', {
 
 const INDEX = documentFrame('sitemapindex', { xmlns: NAMESPACES.sitemap });
 
-export const sitemapIndex = (files: { url: string; lastPublished: number }[]): string =>
+export const sitemapIndex = (files: { url: string; lastmod: number }[]): string =>
   INDEX.head +
   files
-    .map((file) => xml.text('loc', file.url) + xml.text('lastmod', w3cDate(file.lastPublished)))
+    .map((file) => xml.text('loc', file.url) + xml.text('lastmod', w3cDate(file.lastmod)))
     .map((markup) => `${xml.element('sitemap', markup)}\n`)
     .join('') +
   INDEX.tail;

@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 
-import { saveVideos, type Save } from '../catalogue/bulk';
+import { saveAsDocuments, saveVideos, type Save } from '../catalogue/bulk';
 import type { Row } from '../catalogue/columns';
 import { setColumns, type Versions } from '../catalogue/table';
+import { idsOf } from '../db/transactions';
 import type { App } from '../settings';
+import { workflowOf } from '../strapi/plugins';
 import { decide, leftAlone, type Decision } from './decide';
 import { identify } from './identify';
 import type { Placed } from './types';
@@ -20,7 +22,7 @@ async function save(
   batch: Placed[],
   existing: Versions[],
   decisions: Decision[],
-  userId?: number
+  { userId, hasWorkflow }: { userId?: number; hasWorkflow: boolean }
 ): Promise<void> {
   const now = new Date();
   const saves: Save[] = [];
@@ -31,19 +33,20 @@ async function save(
     const imported = memory && values ? { ...memory, updatedAt: now.getTime() } : memory;
     const identity =
       draft || live ? {} : { documentId, locale, sourceEntry: source?.entry, createdBy: userId };
-    if (values)
+    if (values) {
       saves.push({
         versions,
         publish,
         values: { ...values, ...identity, imported, updatedBy: userId },
       });
+    }
     if (publish || !imported) continue;
     // The live row keeps the memory too: discarding a draft must then read as an editor's change.
     const unwritten = [live ?? [], (!values && draft) || []].flat();
     const outdated = unwritten.filter((row) => !isDeepStrictEqual(row.imported, imported));
     await setColumns(app.strapi, outdated, { imported: JSON.stringify(imported) });
   }
-  await saveVideos(app.strapi, saves, now);
+  await (hasWorkflow ? saveAsDocuments(app.strapi, saves) : saveVideos(app.strapi, saves, now));
 }
 
 /** The one way in. The caller holds a transaction and `rows`, among which the candidates are sought. */
@@ -59,6 +62,11 @@ export async function applyBatch(
   const current = existing.map(({ draft, live }) => draft ?? live);
   const known = current.filter((row) => row !== undefined);
   const changeable = new Set(user ? await user.mayChange(known) : known);
+  // A source's video is reviewed as its entry, and nobody could move it to another stage.
+  const draftIds = idsOf(existing.flatMap(({ draft }) => draft ?? []));
+  const stageAwaited = batch.every(({ source }) => source)
+    ? undefined
+    : await workflowOf(app.strapi, draftIds);
   const decisions = batch.map((candidate, at) => {
     const row = current[at];
     if (row && !changeable.has(row)) {
@@ -68,8 +76,21 @@ export async function applyBatch(
     if (row && current.indexOf(row) < at) {
       return leftAlone(candidate, 'Skipped: an earlier entry is the same video.');
     }
-    return decide(candidate, existing[at], options.publish, bases);
+    const decision = decide(candidate, existing[at], options.publish, bases);
+    const stage = decision.publish && stageAwaited?.(existing[at].draft?.id);
+    if (!stage) return decision;
+    const asDraft = decide(candidate, existing[at], false, bases);
+    const { problems } = leftAlone(
+      candidate,
+      `Not published: its workflow requires the stage “${stage}”.`
+    );
+    return { ...asDraft, problems: [...asDraft.problems, ...problems] };
   });
-  if (!options.dryRun) await save(app, batch, existing, decisions, user?.id);
+  if (!options.dryRun) {
+    await save(app, batch, existing, decisions, {
+      userId: user?.id,
+      hasWorkflow: Boolean(stageAwaited),
+    });
+  }
   return decisions;
 }

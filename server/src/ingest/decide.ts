@@ -1,5 +1,6 @@
 import { isModified } from '../catalogue/bulk';
 import type { ImportMemory } from '../catalogue/columns';
+import { readBack } from '../catalogue/exact-dates';
 import type { Versions } from '../catalogue/table';
 import { approve, differs, everyField, messageOf, toTime } from '../shared';
 import type { Bases, Field, ImportProblem, Unchecked } from '../shared';
@@ -22,10 +23,11 @@ export const leftAlone = ({ where }: Candidate, message: string | false): Decisi
 });
 
 /** Whether someone, not an import, has saved changes that are not published. */
-const hasEditorsDraft = ({ draft, live }: Versions): boolean =>
-  draft !== undefined &&
-  (!live || isModified({ draft, live })) &&
-  toTime(draft.updatedAt) !== draft.imported?.updatedAt;
+function hasEditorsDraft({ draft, live }: Versions): boolean {
+  if (!draft || (live && !isModified({ draft, live }))) return false;
+  const imported = draft.imported?.updatedAt;
+  return !imported || ![imported, readBack(imported)].includes(toTime(draft.updatedAt));
+}
 
 /** A source's video has no editor, so it is its entry's in every field. */
 function mirror(

@@ -1,5 +1,5 @@
 import type { Row } from '../catalogue/columns';
-import { hashOfKey, pageAndMediaOf } from '../catalogue/derive';
+import { keyHashesFor, pageAndMediaOf } from '../catalogue/keys';
 import { documentIdsWhere, guidOf, lockVideos, toDocumentId, versionsOf } from '../catalogue/table';
 import type { Versions } from '../catalogue/table';
 import type { App } from '../settings';
@@ -16,7 +16,7 @@ export const placeImported = (candidate: Candidate, locale: string, bases: Bases
 
 /** Locks every video that these imported candidates may be. */
 export async function lockMatches({ strapi, settings }: App, candidates: Placed[]): Promise<Row[]> {
-  const keyHash = candidates.map(({ values }) => hashOfKey(pageAndMediaOf(values, settings.bases)));
+  const keyHash = candidates.flatMap(({ values }) => keyHashesFor(values, settings.bases));
   const ownIds = candidates.map(({ documentId }) => documentId);
   return lockVideos(strapi, [...ownIds, ...(await documentIdsWhere(strapi, { keyHash }))]);
 }

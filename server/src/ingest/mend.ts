@@ -3,6 +3,7 @@ import {
   FIELDS,
   fieldsWith,
   isUnset,
+  LIMITS,
   messageOf,
   parseUrl,
   quoted,
@@ -17,6 +18,14 @@ const MENDS = fieldsWith(({ mend }) => mend);
 const STAND_INS = fieldsWith(({ standIn }) => standIn);
 
 type Note = (field: Field | null, message: string) => void;
+
+/** Nothing is parsed past a limit, so the time that a file takes follows its size. */
+function readValue(field: Field, text: string | string[], raw: RawVideo): unknown {
+  const { input, fromText } = FIELDS[field];
+  if (input === 'text') return fromText(String(text).slice(0, LIMITS.rawText));
+  if (String(text).length > LIMITS.rawValue) return new Unreadable('is far too long.');
+  return typeof text === 'string' ? fromText(text, raw.mayGroupWithDots) : text;
+}
 
 function mendValues(values: Unchecked, raw: RawVideo, bases: Bases, noteOn: Note): void {
   for (const [field, mend] of MENDS) {
@@ -34,8 +43,9 @@ function mendValues(values: Unchecked, raw: RawVideo, bases: Bases, noteOn: Note
       note: (message) => noteOn(field, message),
       plain(text) {
         const plain = toPlainText(text);
-        if (plain !== text && !hadMarkup)
+        if (plain !== text && !hadMarkup) {
           noteOn(field, 'HTML or double escaping was turned into plain text.');
+        }
         hadMarkup ||= plain !== text;
         return plain;
       },
@@ -60,8 +70,7 @@ export function toCandidate(raw: RawVideo, bases: Bases): Candidate {
     const spelled = raw.text[field];
     const text = typeof spelled === 'string' ? spelled.trim() : spelled;
     if (!text?.length) continue;
-    const value =
-      typeof text === 'string' ? FIELDS[field].fromText(text, raw.mayGroupWithDots) : text;
+    const value = readValue(field, text, raw);
     if (value instanceof Unreadable) hold(field, `${quoted(String(text))} ${value.why}`);
     else values[field] = value;
   }
@@ -70,8 +79,9 @@ export function toCandidate(raw: RawVideo, bases: Bases): Candidate {
   const storable = toStorable(values);
   for (const problem of storable.problems) hold(problem.field, messageOf(problem));
   const standIns: Unchecked = {};
-  for (const [field, { from }] of STAND_INS)
+  for (const [field, { from }] of STAND_INS) {
     if (!values[field]) standIns[field] = from(storable.values);
+  }
   return {
     where: raw.where,
     values: storable.values,

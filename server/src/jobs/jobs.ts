@@ -9,6 +9,7 @@ import { oneAtATime, readState, writeState } from './state';
 
 const HEARTBEAT_MS = 500;
 const SILENT_TOO_LONG_MS = 30_000;
+const CANCELLED = new Error('The job was cancelled.');
 
 /** How long work reports back, and learns that it should stop. */
 export interface Progress<Result> {
@@ -34,7 +35,9 @@ export interface Jobs {
 /** State is in the database: the next poll may reach another instance, or follow a reload. */
 export function createJobs({ strapi, background }: App): Jobs {
   const save = (kind: JobKind, job: Job): Promise<void> =>
-    writeState(strapi, `job-${kind}`, { ...job, updatedAt: Date.now() });
+    background.retry(`Saving the ${kind} job's progress`, () =>
+      writeState(strapi, `job-${kind}`, { ...job, updatedAt: Date.now() })
+    );
 
   async function latest(kind: JobKind): Promise<Job | null> {
     const job = await readState<Job>(strapi, `job-${kind}`);
@@ -46,7 +49,10 @@ export function createJobs({ strapi, background }: App): Jobs {
     while (!stop.signal.aborted) {
       await background.sleep(HEARTBEAT_MS, stop.signal);
       await save(kind, job);
-      if ((await readState(strapi, `cancel-${kind}`)) === job.id) stop.abort();
+      const cancelled = await background.retry(`Reading the ${kind} job's state`, () =>
+        readState(strapi, `cancel-${kind}`)
+      );
+      if (cancelled === job.id) stop.abort(CANCELLED);
     }
   }
 
@@ -66,8 +72,8 @@ export function createJobs({ strapi, background }: App): Jobs {
       Object.assign(job, { result: await work({ signal, report }), state: 'done' });
     } catch (error) {
       if (background.signal.aborted) job.state = 'interrupted';
-      else job.state = signal.aborted ? 'cancelled' : 'failed';
-      if (job.state === 'failed') job.error = describeError(error);
+      else job.state = signal.reason === CANCELLED ? 'cancelled' : 'failed';
+      if (job.state === 'failed') job.error = describeError(signal.reason ?? error);
       if (job.error && !(error instanceof errors.ApplicationError)) throw error;
     } finally {
       stop.abort();

@@ -15,15 +15,19 @@ export const readState = async <Value>(strapi: Core.Strapi, key: string): Promis
 export const writeState = (strapi: Core.Strapi, key: string, value: unknown): Promise<void> =>
   strapi.store.set({ ...STORED_IN, key, value });
 
-/** Written at first boot, so its row is always there to lock. */
-export const DERIVATION_KEY = 'derivation';
+/** The value whose row is locked. Instances of every version must agree on it. */
+const LOCK_KEY = 'derivation';
+
+export async function createLock(strapi: Core.Strapi): Promise<void> {
+  if (!(await readState(strapi, LOCK_KEY))) await writeState(strapi, LOCK_KEY, {});
+}
 
 /** A transaction that takes turns with its like on every instance. */
 export async function oneAtATime<Result>(
   strapi: Core.Strapi,
   work: () => Promise<Result>
 ): Promise<Result> {
-  const row = tableOf(strapi, STORE.uid).where('key', STORE.keyPrefix + DERIVATION_KEY);
+  const row = tableOf(strapi, STORE.uid).where('key', STORE.keyPrefix + LOCK_KEY);
   const ids = await execute<number[]>(strapi, row.pluck('id'));
   return atomically(strapi, async () => {
     await lockIds(strapi, STORE.uid, ids);

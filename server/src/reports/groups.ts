@@ -1,9 +1,11 @@
 import type { Core } from '@strapi/strapi';
 import type { Knex } from 'knex';
 
+import { leftOutMarks } from '../catalogue/marks';
 import { aliased, videoTable } from '../catalogue/table';
 import { MAIN_FEED } from '../feeds/feed';
 import { listed } from '../feeds/queries';
+import type { App } from '../settings';
 import { PAGE_SIZE, toPage, type Group, type Page, type VideoRef } from '../shared';
 import { yieldToRequests } from '../util/batches';
 
@@ -14,14 +16,17 @@ const ROWS_A_STEP = 40_000;
 type PublishedGroup = Exclude<Group, 'drafts'>;
 
 /** Each group's rows, and the indexed order in which to read them. */
-function rowsOf(strapi: Core.Strapi, group: PublishedGroup): [Knex.QueryBuilder, string] {
+function rowsOf({ strapi, settings }: App, group: PublishedGroup): [Knex.QueryBuilder, string] {
   const now = Date.now();
   const table = videoTable(strapi);
   const live = listed(strapi, MAIN_FEED);
+  const marks = leftOutMarks(settings.bases);
   switch (group) {
     case 'listed':
       return [
-        live.where('feed_order', '>', '').whereRaw("coalesce(left_out, '') = ''"),
+        live
+          .where('feed_order', '>', '')
+          .whereNotIn(strapi.db.connection.raw("coalesce(left_out, '')") as never, marks),
         'feed_order desc',
       ];
     case 'scheduled':
@@ -34,7 +39,7 @@ function rowsOf(strapi: Core.Strapi, group: PublishedGroup): [Knex.QueryBuilder,
     case 'expired':
       return [table.where('listed_until', '<=', now), 'listed_until desc, id desc'];
     case 'leftOut':
-      return [live.where('left_out', '>', ''), 'left_out, id'];
+      return [live.whereIn('left_out', marks), 'left_out, id'];
   }
 }
 
@@ -46,8 +51,8 @@ async function countOf(strapi: Core.Strapi, rows: Knex.QueryBuilder): Promise<nu
   return Number(total);
 }
 
-export const countGroup = (strapi: Core.Strapi, group: PublishedGroup): Promise<number> =>
-  countOf(strapi, rowsOf(strapi, group)[0].select('id'));
+export const countGroup = (app: App, group: PublishedGroup): Promise<number> =>
+  countOf(app.strapi, rowsOf(app, group)[0].select('id'));
 
 /** Videos with no published version. No index holds just those, so Strapi's is read in steps. */
 async function* draftSteps(strapi: Core.Strapi): AsyncGenerator<{ query: Knex.QueryBuilder }> {
@@ -86,13 +91,9 @@ async function draftsFrom(strapi: Core.Strapi, offset: number, limit: number): P
   return found;
 }
 
-export async function pageOfGroup(
-  strapi: Core.Strapi,
-  group: Group,
-  offset: number
-): Promise<Page<VideoRef>> {
+export async function pageOfGroup(app: App, group: Group, offset: number): Promise<Page<VideoRef>> {
   const limit = PAGE_SIZE + 1;
-  if (group === 'drafts') return toPage(await draftsFrom(strapi, offset, limit));
-  const [rows, order] = rowsOf(strapi, group);
+  if (group === 'drafts') return toPage(await draftsFrom(app.strapi, offset, limit));
+  const [rows, order] = rowsOf(app, group);
   return toPage(await rows.select(REF).orderByRaw(order).offset(offset).limit(limit));
 }

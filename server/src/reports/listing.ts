@@ -1,4 +1,5 @@
 import type { ImportMemory, Row } from '../catalogue/columns';
+import { restoreDates } from '../catalogue/exact-dates';
 import { aliased, guidOf, versionsOf, VIDEO_COLUMNS, videoTable } from '../catalogue/table';
 import type { Versions } from '../catalogue/table';
 import type { App } from '../settings';
@@ -17,7 +18,7 @@ export function listingOf(live: Row | undefined, bases: Bases): Listing {
   if (from > Date.now()) return { state: 'scheduled', date: from };
   const { valid, problems } = checkVideo(live, bases);
   if (!valid) return { state: 'leftOut', reason: 'invalid', problems };
-  return live.leftOut && live.leftOut !== 'invalid'
+  return live.leftOut === 'duplicate' || live.leftOut === 'pageFull'
     ? { state: 'leftOut', reason: live.leftOut, problems }
     : { state: 'listed' };
 }
@@ -34,7 +35,7 @@ export function unreadIn({ draft, live }: Versions, values: Unchecked): Problem[
 export async function findVersions({ strapi }: App, refs: VideoRef[]): Promise<Versions[]> {
   const documentIds = refs.map(({ documentId }) => documentId);
   const rows: Row[] = await videoTable(strapi).select(COLUMNS).whereIn('document_id', documentIds);
-  const byVideo = groupBy(rows, guidOf);
+  const byVideo = groupBy(restoreDates(rows), guidOf);
   return refs.map((ref) => versionsOf(byVideo.get(guidOf(ref))));
 }
 

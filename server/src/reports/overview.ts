@@ -16,9 +16,9 @@ async function recentHosts({ strapi, settings }: AppWithFeeds): Promise<string[]
   ];
 }
 
-export async function countListed({ strapi, feeds }: AppWithFeeds): Promise<number> {
-  const files = await feeds.planner.filesOf(MAIN_FEED);
-  const leftOut = await countGroup(strapi, 'leftOut');
+export async function countListed(app: AppWithFeeds): Promise<number> {
+  const files = await app.feeds.planner.filesOf(MAIN_FEED);
+  const leftOut = await countGroup(app, 'leftOut');
   return Math.max(sum(files.map(({ videos }) => videos)) - leftOut, 0);
 }
 
@@ -43,10 +43,10 @@ export async function overviewOf(app: AppWithFeeds, base: string): Promise<Overv
   return {
     counts: {
       listed: await countListed(app),
-      scheduled: await countGroup(strapi, 'scheduled'),
-      expiring: await countGroup(strapi, 'expiring'),
-      expired: await countGroup(strapi, 'expired'),
-      leftOut: await countGroup(strapi, 'leftOut'),
+      scheduled: await countGroup(app, 'scheduled'),
+      expiring: await countGroup(app, 'expiring'),
+      expired: await countGroup(app, 'expired'),
+      leftOut: await countGroup(app, 'leftOut'),
     },
     feeds: feeds.all.map((feed) => ({
       name: feed.name,

@@ -1,6 +1,7 @@
 import type { Core } from '@strapi/strapi';
 
 import { runImport, type ImportRequest } from '../ingest/files';
+import { remark } from '../ingest/files/found';
 import { syncSources } from '../ingest/sources/sync';
 import { unwatched } from '../jobs/jobs';
 import { runtimeOf } from '../runtime';
@@ -18,6 +19,9 @@ interface Host {
   strapi: Core.Strapi;
 }
 
+// The result is held in memory.
+const MOST_PROBLEMS = 200_000;
+
 const untilShutdown = <Result>(strapi: Core.Strapi) =>
   unwatched<Result>(runtimeOf(strapi).background.signal);
 
@@ -27,9 +31,16 @@ async function importFrom(
   options?: ImportOptions
 ): Promise<ImportResult> {
   const problems: ImportProblem[] = [];
-  const onProblems = (more: ImportProblem[]): number => problems.push(...more);
+  let total = 0;
+  function onProblems(more: ImportProblem[]): void {
+    total += more.length;
+    problems.push(...more.slice(0, MOST_PROBLEMS - problems.length));
+  }
   const request = { ...options, from, onProblems };
-  return { ...(await runImport(runtimeOf(strapi), request, untilShutdown(strapi))), problems };
+  const counts = await runImport(runtimeOf(strapi), request, untilShutdown(strapi));
+  const unlisted = total - problems.length;
+  if (unlisted) problems.push(remark('file', `${unlisted} more problems are not listed.`).problem);
+  return { ...counts, problems };
 }
 
 export const services = {
@@ -42,5 +53,6 @@ export const services = {
   }),
   feeds: ({ strapi }: Host): FeedsService => ({
     regenerate: () => regenerate(runtimeOf(strapi), untilShutdown(strapi)),
+    settled: () => runtimeOf(strapi).background.settled(),
   }),
 };

@@ -96,4 +96,6 @@ export interface SourcesService {
 
 export interface FeedsService {
   regenerate(): Promise<{ rows: number }>;
+  /** Resolves when this instance has no rebuild, job or migration left to do. */
+  settled(): Promise<void>;
 }

@@ -50,3 +50,22 @@ export const currentTransaction = async (
   strapi: Core.Strapi
 ): Promise<Knex.Transaction | undefined> =>
   strapi.db.inTransaction() ? (await strapi.db.transaction()).get() : undefined;
+
+/** `strapi import` and `strapi transfer` switch lifecycles off. Calls `react` after one that wrote to `table`. */
+export function afterTransferTo({ db }: Core.Strapi, table: string, react: () => void): void {
+  const { disable, enable } = db.lifecycles;
+  let hasWritten = false;
+  function listen({ sql = '' }: { sql?: string }): void {
+    hasWritten ||= /^(?:insert|delete)/.test(sql) && sql.slice(0, 200).includes(table);
+  }
+  db.lifecycles.disable = () => {
+    db.connection.off('query', listen).on('query', listen);
+    disable();
+  };
+  db.lifecycles.enable = () => {
+    db.connection.off('query', listen);
+    enable();
+    if (hasWritten) react();
+    hasWritten = false;
+  };
+}

@@ -1,7 +1,7 @@
 import type { Core } from '@strapi/strapi';
 import type { Context, Next } from 'koa';
 
-import { ACTIONS, PLUGIN_ID, type Locale } from '../shared';
+import { ACTIONS, PLUGIN_ID, VIDEO_UID, type Locale } from '../shared';
 
 /* What the plugin takes from the Content Manager, i18n and the admin server. */
 
@@ -58,4 +58,31 @@ export async function allLocales(strapi: Core.Strapi): Promise<Locale[]> {
   const locales = strapi.plugin('i18n').service('locales');
   const found: Locale[] = await locales.setIsDefault(await locales.find());
   return found.map(({ code, name, isDefault }) => ({ code, name, isDefault }));
+}
+
+interface Stage {
+  id: number;
+  name: string;
+}
+
+/** Undefined unless videos have a review workflow. The function gives the stage that a draft still awaits. */
+export async function workflowOf(
+  strapi: Core.Strapi,
+  draftIds: number[]
+): Promise<((draftId?: number) => string | undefined) | undefined> {
+  const workflow: { stages: Stage[]; stageRequiredToPublish?: Stage } | undefined = await strapi
+    .plugin('review-workflows')
+    ?.service('workflows')
+    ?.getAssignedWorkflow(VIDEO_UID, { populate: ['stages', 'stageRequiredToPublish'] });
+  if (!workflow) return undefined;
+  const drafts: { id: number; strapi_stage?: Stage }[] = await strapi.db
+    .query(VIDEO_UID)
+    .findMany({ select: ['id'], where: { id: draftIds }, populate: ['strapi_stage'] });
+  const required = workflow.stageRequiredToPublish;
+  return (draftId) => {
+    const stage = draftId
+      ? drafts.find(({ id }) => id === draftId)?.strapi_stage
+      : workflow.stages[0];
+    return required && stage?.id !== required.id ? required.name : undefined;
+  };
 }

@@ -1,50 +1,44 @@
-import { isDeepStrictEqual } from 'node:util';
-
-import { restampAll } from '../catalogue/rederive';
-import { videoTable } from '../catalogue/table';
+import { recordChangeOfAll } from '../catalogue/changes';
+import type { Row } from '../catalogue/columns';
+import { REDERIVE_BATCH, refreshRows } from '../catalogue/rederive';
+import { aliased, videoTable } from '../catalogue/table';
 import type { AppWithFeeds } from '../feeds';
-import { unwatched, type Progress } from '../jobs/jobs';
-import { DERIVATION_KEY, readState, writeState } from '../jobs/state';
+import type { Progress } from '../jobs/jobs';
 import type { JobResults } from '../shared';
 import { yieldToRequests } from '../util/batches';
 
 type Result = JobResults['regenerate'];
 
-/** Raise this when `derive` changes: the next boot then derives every row again. */
-const STORED_FORMAT = 1;
-
-const derivationOf = ({ settings: { bases } }: AppWithFeeds): object => ({
-  format: STORED_FORMAT,
-  siteUrl: bases.siteUrl ?? null,
-  mediaUrl: bases.mediaUrl ?? null,
-});
-
+/** Derives and restamps every row, so that all instances see what raw SQL has changed. */
 export async function regenerate(
   app: AppWithFeeds,
   { signal, report }: Progress<Result>
 ): Promise<Result> {
-  const { strapi, feeds } = app;
+  const { strapi, feeds, background } = app;
   const [{ total }] = await videoTable(strapi).count({ total: '*' });
   let rows = 0;
-  for await (const count of restampAll(app)) {
-    signal.throwIfAborted();
-    report((rows += count), Number(total));
+  async function refreshAfter(id: number): Promise<Row[]> {
+    const query = videoTable(strapi)
+      .select(aliased(['id', 'documentId']))
+      .where('id', '>', id);
+    const batch: Row[] = await query.orderBy('id').limit(REDERIVE_BATCH);
+    if (batch.length) await refreshRows(strapi, batch);
+    return batch;
   }
-  await writeState(strapi, DERIVATION_KEY, derivationOf(app));
-  feeds.planner.forget('all');
-  await feeds.rebuild('all', async () => {
+  async function pause(): Promise<void> {
     signal.throwIfAborted();
     await yieldToRequests();
-  });
+  }
+
+  for (let after = 0; ; await pause()) {
+    const batch = await background.retry('Regenerating', () => refreshAfter(after));
+    if (!batch.length) break;
+    after = batch[batch.length - 1].id;
+    report((rows += batch.length), Number(total));
+  }
+  await recordChangeOfAll(app);
+  feeds.planner.forget('all');
+  await feeds.rebuild('all', pause);
   feeds.touch([]);
   return { rows };
-}
-
-/** Whether a path is valid, and which host it is on, depend on the settings. */
-export async function regenerateIfSettingsChanged(app: AppWithFeeds): Promise<void> {
-  const { strapi, background } = app;
-  const stored = await readState(strapi, DERIVATION_KEY);
-  if (!stored) return writeState(strapi, DERIVATION_KEY, derivationOf(app));
-  if (isDeepStrictEqual(stored, derivationOf(app))) return;
-  background.start('Applying new settings', () => regenerate(app, unwatched(background.signal)));
 }

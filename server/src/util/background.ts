@@ -2,17 +2,30 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { setTimeout } from 'node:timers/promises';
 
 import type { Core } from '@strapi/strapi';
+import { errors } from '@strapi/utils';
 
-import { PLUGIN_ID } from '../shared';
+import { PLUGIN_ID, shorten } from '../shared';
 
-export const describeError = (error: unknown): string =>
-  error instanceof Error ? error.message : String(error);
+/** Knex puts the whole statement, with its values, before what the database said. */
+export function describeError(error: unknown): string {
+  const message = error instanceof Error ? error.message : String(error);
+  const isSql = /^(?:select|insert|update|delete) [^]* - /.test(message);
+  return shorten(isSql ? message.slice(message.lastIndexOf(' - ') + 3) : message, 4000);
+}
+
+const RETRY_PAUSES_MS = [250, 1000, 4000];
 
 export interface Background {
   /** Aborts when Strapi shuts down. */
   signal: AbortSignal;
-  /** Starts work that nobody waits for. A failure is logged and goes no further. */
-  start(what: string, work: () => Promise<unknown>): void;
+  /** Starts work outside any transaction. A failure is logged and goes no further. */
+  start(what: string, work: () => Promise<unknown>): { ended?: Promise<unknown> };
+  /** The same, for work that goes on until shutdown. */
+  keepRunning(what: string, work: () => Promise<unknown>): void;
+  /** Resolves when nothing is left of what `start` began. */
+  settled(): Promise<void>;
+  /** For database work that is safe to repeat, so that a lost connection or a deadlock ends nothing. */
+  retry<Result>(what: string, work: () => Promise<Result>): Promise<Result>;
   /** Rejects at shutdown, or when `cancel` aborts. */
   sleep(ms: number, cancel?: AbortSignal): Promise<void>;
   close(): Promise<void>;
@@ -23,20 +36,46 @@ export function createBackground(strapi: Core.Strapi): Background {
   const outsideTransactions = AsyncLocalStorage.snapshot();
   const shutdown = new AbortController();
   const running = new Set<Promise<unknown>>();
+  const endless = new Set<Promise<unknown>>();
   const { signal } = shutdown;
+
+  function launch(
+    tasks: Set<Promise<unknown>>,
+    what: string,
+    work: () => Promise<unknown>
+  ): Promise<unknown> | undefined {
+    if (signal.aborted) return undefined;
+    const task = outsideTransactions(async () => work())
+      .catch((error) => {
+        if (!signal.aborted) {
+          strapi.log.error(`[${PLUGIN_ID}] ${what} failed: ${describeError(error)}`);
+        }
+      })
+      .finally(() => tasks.delete(task));
+    tasks.add(task);
+    return task;
+  }
 
   return {
     signal,
-    start(what, work) {
-      if (signal.aborted) return;
-      const task = outsideTransactions(async () => work())
-        .catch((error) => {
-          if (!signal.aborted) {
-            strapi.log.error(`[${PLUGIN_ID}] ${what} failed: ${describeError(error)}`);
-          }
-        })
-        .finally(() => running.delete(task));
-      running.add(task);
+    start: (what, work) => ({ ended: launch(running, what, work) }),
+    keepRunning: (what, work) => void launch(endless, what, work),
+    async settled() {
+      while (running.size) await Promise.all(running);
+    },
+    async retry(what, work) {
+      for (const pause of strapi.db.inTransaction() ? [] : RETRY_PAUSES_MS) {
+        try {
+          return await work();
+        } catch (error) {
+          if (error instanceof errors.ApplicationError || signal.aborted) throw error;
+          strapi.log.warn(
+            `[${PLUGIN_ID}] ${what} failed, and is tried again: ${describeError(error)}`
+          );
+          await setTimeout(pause, undefined, { signal });
+        }
+      }
+      return work();
     },
     sleep: (ms, cancel) =>
       setTimeout(ms, undefined, {
@@ -45,7 +84,7 @@ export function createBackground(strapi: Core.Strapi): Background {
       }),
     async close() {
       shutdown.abort();
-      await Promise.all(running);
+      await Promise.all([...running, ...endless]);
     },
   };
 }

@@ -1,10 +1,31 @@
 import { decodeHTMLStrict } from 'entities';
-import { Parser } from 'htmlparser2';
+import { Parser, type Handler } from 'htmlparser2';
+
+import { LIMITS } from '../shared';
 
 const BREAKS = /^(?:br|p|div|li|tr|h[1-6]|blockquote|pre|hr|figure|section)$/;
 const UNSEEN = /^(?:script|style|template)$/;
 // A lone "<b>" may well be what the text is about; a closed tag, a break or a comment is markup.
 const MARKUP = /<\/[a-z][\w:-]*>|<(?:br|hr|p)\s*\/?>|<(?:img|a|p|div|span|iframe)\s+[\w-]+=|<!--/i;
+
+const DEEPEST = 256;
+
+/** Stops where elements are nested too deep, since the parser's time for a tag grows with its depth. */
+export function parseHtml(html: string, { onopentag, onclosetag, ontext }: Partial<Handler>): void {
+  let depth = 0;
+  const parser: Parser = new Parser({
+    ontext,
+    onopentag(...tag) {
+      if (++depth > DEEPEST) parser.pause();
+      onopentag?.(...tag);
+    },
+    onclosetag(...tag) {
+      depth--;
+      onclosetag?.(...tag);
+    },
+  });
+  parser.end(html);
+}
 
 export function htmlToText(html: string): string {
   let text = '';
@@ -14,19 +35,20 @@ export function htmlToText(html: string): string {
     if (BREAKS.test(name)) text += '\n';
     else if (name === 'td' || name === 'th') text += ' ';
   };
-  new Parser({
-    onopentagname: onTag(1),
+  parseHtml(html, {
+    onopentag: onTag(1),
     onclosetag: onTag(-1),
     ontext(part) {
       if (!hidden) text += part;
     },
-  }).end(html);
+  });
   return text.replace(/\s+/g, (space) => (space.includes('\n') ? '\n' : ' ')).trim();
 }
 
 /** Undoes escaping that was done once or twice too often, and drops any real markup. */
-export function toPlainText(text: string): string {
-  if (!/[&<]/.test(text)) return text;
+export function toPlainText(whole: string): string {
+  if (!/[&<]/.test(whole)) return whole;
+  const text = whole.slice(0, LIMITS.rawText);
   const decoded = MARKUP.test(text) ? text : decodeHTMLStrict(text);
   return decodeHTMLStrict(MARKUP.test(decoded) ? htmlToText(decoded) : decoded);
 }

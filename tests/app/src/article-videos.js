@@ -4,7 +4,8 @@ module.exports = {
   populate: { cover: true, clips: true },
   toVideos: (article) =>
     article.clips.map((clip) => ({
-      loc: `/articles/${article.slug}`,
+      // With no slug there is no page, and the feeds page says so.
+      loc: article.slug && `/articles/${article.slug}`,
       title: clip.title ?? article.title,
       description: article.body,
       thumbnailLoc: clip.thumbnail ?? article.cover?.url,

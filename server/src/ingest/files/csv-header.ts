@@ -21,8 +21,10 @@ const COLUMNS = new Map<string, Column>([
 ]);
 
 export const columnNamed = (header: string): Column | undefined =>
-  COLUMNS.get(simplify(header)) ??
-  COLUMNS.get(simplify(header.replace(/^\W*(?:video|media):/i, '')));
+  header.length > 100
+    ? undefined
+    : (COLUMNS.get(simplify(header)) ??
+      COLUMNS.get(simplify(header.replace(/^\W*(?:video|media):/i, ''))));
 
 const knownColumnsIn = (cells: string[]): number =>
   new Set(cells.flatMap((cell) => columnNamed(cell) ?? [])).size;

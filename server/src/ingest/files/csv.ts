@@ -2,14 +2,18 @@ import { pipeline } from 'node:stream';
 
 import { CsvError, parse } from 'csv-parse';
 
+import { shorten } from '../../shared';
 import type { RawVideo } from '../types';
 import { columnNamed, CSV_OPTIONS, findHeader, type Column } from './csv-header';
-import { remark, unreadableFile, type Found } from './found';
+import { MOST_ENTRIES, remark, tooManyEntries, unreadableFile, type Found } from './found';
 
 interface Line {
   cells: string[];
   where: string;
 }
+
+// As many as a spreadsheet can have.
+const MOST_COLUMNS = 16_384;
 
 const unclosedQuote = (line: number): Error =>
   unreadableFile(
@@ -17,14 +21,29 @@ const unclosedQuote = (line: number): Error =>
   );
 
 async function* linesOf(text: AsyncIterable<string>, delimiter: string): AsyncGenerator<Line> {
-  const records = pipeline(text, parse({ ...CSV_OPTIONS, delimiter, raw: true }), () => undefined);
+  const parser = parse({ ...CSV_OPTIONS, delimiter, raw: true });
   let line = 1;
+  // The parser's own limit counts only what is inside the cells, and not the separators.
+  async function* inShortRows(): AsyncGenerator<string> {
+    let [rows, rowLength] = [0, 0];
+    for await (const chunk of text) {
+      rowLength = (parser.info.records === rows ? rowLength : 0) + chunk.length;
+      rows = parser.info.records;
+      if (rowLength > 2 * CSV_OPTIONS.max_record_size) throw unclosedQuote(parser.info.lines);
+      if (rows > MOST_ENTRIES) throw tooManyEntries();
+      yield chunk;
+    }
+  }
+  const records = pipeline(inShortRows(), parser, () => undefined);
   try {
     for await (const { record: cells, raw } of records as AsyncIterable<{
       record: string[];
       raw: string;
     }>) {
       const where = `line ${line}`;
+      if (cells.length > MOST_COLUMNS) {
+        throw unreadableFile(`${where} has over ${MOST_COLUMNS} cells.`);
+      }
       const whole = cells.join('');
       if (whole.includes('\ufffd')) {
         throw unreadableFile(`${where}: the file is not in UTF-8. Save it as "CSV UTF-8".`);
@@ -44,8 +63,8 @@ async function* linesOf(text: AsyncIterable<string>, delimiter: string): AsyncGe
 function readColumns({ cells, where }: Line): (Column | undefined)[] {
   const columns = cells.map(columnNamed);
   columns.forEach((column, at) => {
-    const first = columns.indexOf(column);
-    if (column && column !== 'tags' && first < at) {
+    const first = column && column !== 'tags' ? columns.indexOf(column) : at;
+    if (first < at) {
       throw unreadableFile(
         `${where}: the columns "${cells[first]}" and "${cells[at]}" mean the same. Remove one.`
       );
@@ -56,10 +75,9 @@ function readColumns({ cells, where }: Line): (Column | undefined)[] {
 
 function textOf(cells: string[], columns: (Column | undefined)[]): RawVideo['text'] {
   const given: Partial<Record<Column, string>> = {};
-  columns.forEach((column, at) => {
-    if (column && cells[at]) {
-      given[column] = given[column] ? `${given[column]}\n${cells[at]}` : cells[at];
-    }
+  cells.forEach((cell, at) => {
+    const column = columns[at];
+    if (column && cell) given[column] = given[column] ? `${given[column]}\n${cell}` : cell;
   });
   const { restrictionRelationship = '', platformRelationship = '', currency = '', ...text } = given;
   return {
@@ -75,6 +93,7 @@ export async function* readCsv(text: AsyncIterable<string>, start: string): Asyn
   const { delimiter, row, width } = findHeader(start);
   let rowsAbove = row;
   let columns: (Column | undefined)[] | undefined;
+  let [titleAt, lastAt] = [-1, -1];
   let shortRow: string | undefined;
   let lastChunk = '';
   async function* watched(): AsyncGenerator<string> {
@@ -87,11 +106,12 @@ export async function* readCsv(text: AsyncIterable<string>, start: string): Asyn
     if (rowsAbove-- > 0 || !filled.length) continue;
     if (!columns) {
       columns = readColumns(line);
+      [titleAt, lastAt] = [columns.indexOf('title'), columns.findLastIndex(Boolean)];
       const unknown = filled.filter((cell) => !columnNamed(cell));
       if (unknown.length) {
         yield remark(
           where,
-          `These columns are not fields, and were ignored: ${unknown.join(', ')}.`
+          `These columns are not fields, and were ignored: ${shorten(unknown.join(', '), 1000)}.`
         );
       }
       continue;
@@ -99,15 +119,15 @@ export async function* readCsv(text: AsyncIterable<string>, start: string): Asyn
     const known = columns;
     if (cells.every((cell, at) => columnNamed(cell) === known[at])) continue;
     // Such as a row of totals or of units: it has neither an address nor a title.
-    if (
-      !filled.some((cell) => /\/\w/.test(cell)) &&
-      !/[\p{L}\d]/u.test(cells[columns.indexOf('title')] ?? '')
-    ) {
-      yield remark(where, `Skipped: "${filled.join(' ')}" does not describe a video.`);
+    if (!filled.some((cell) => /\/\w/.test(cell)) && !/[\p{L}\d]/u.test(cells[titleAt] ?? '')) {
+      yield remark(
+        where,
+        `Skipped: "${shorten(filled.join(' '), 200)}" does not describe a video.`
+      );
       continue;
     }
 
-    shortRow = cells.length <= columns.findLastIndex(Boolean) ? where : undefined;
+    shortRow = cells.length <= lastAt ? where : undefined;
     const hasExtra = cells.length > width || cells.slice(columns.length).some(Boolean);
     const doubt = hasExtra
       ? `This row has more cells than the header. Put quotes around text that holds "${delimiter}".`

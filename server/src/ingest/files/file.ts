@@ -1,12 +1,11 @@
-import { createReadStream, createWriteStream } from 'node:fs';
-import fs from 'node:fs/promises';
+import fs, { type FileHandle } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
-import { buffer, text as readAll } from 'node:stream/consumers';
-import { pipeline as pipe } from 'node:stream/promises';
+import { text as readAll } from 'node:stream/consumers';
 import { createGunzip } from 'node:zlib';
 
 import { DecodeStream } from 'encoding-sniffer';
 
+import { chunksOf, openScratchFile, readBytes } from '../../util/scratch-files';
 import { readCsv } from './csv';
 import { unreadableFile, type Found } from './found';
 import { readXml } from './xml';
@@ -24,48 +23,48 @@ async function* withinLimit(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffe
   }
 }
 
-const signatureOf = async (file: string): Promise<string> =>
-  (await buffer(createReadStream(file, { end: 3 }))).toString('hex');
-
 /** Unpacked first, which takes a moment, so that a broken or huge archive is refused at once. */
-async function unpack(file: string, to: string): Promise<string> {
-  await pipe(createReadStream(file), createGunzip(), withinLimit, createWriteStream(to)).catch(
-    (error) => {
-      throw String(error.code).startsWith('Z_')
-        ? unreadableFile('the gzip file is cut short or damaged.')
-        : error;
-    }
-  );
+async function unpack(file: FileHandle, to: FileHandle): Promise<FileHandle> {
+  const unpacked = pipeline(chunksOf(file), createGunzip({ chunkSize: 2 ** 18 }), () => undefined);
+  await fs.writeFile(to, withinLimit(unpacked)).catch((error) => {
+    const isDamaged = String(error.code).startsWith('Z_');
+    throw isDamaged ? unreadableFile('the gzip file is cut short or damaged.') : error;
+  });
   return to;
 }
 
-const textOf = (file: string, end?: number): AsyncIterable<string> =>
-  pipeline(
-    createReadStream(file, { end }),
-    new DecodeStream({ defaultEncoding: 'utf-8' }),
-    () => undefined
-  );
+const decode = (chunks: AsyncIterable<Buffer>): AsyncIterable<string> =>
+  pipeline(chunks, new DecodeStream({ defaultEncoding: 'utf-8' }), () => undefined);
 
-/** Reads any supported file. `scratch` is a path that it may write to. */
-export async function* readFile(
-  given: string,
-  scratch: string,
-  location?: string
-): AsyncGenerator<Found> {
-  const stats = await fs.stat(given).catch(() => undefined);
-  if (!stats?.isFile()) throw unreadableFile(`there is no file at ${given}.`);
-  if (stats.size > MAX_BYTES) throw tooLarge();
-  const signature = await signatureOf(given);
+/** Reads any supported file. `location` is where it was fetched from, if anywhere. */
+export async function* readFile(given: FileHandle, location?: string): AsyncGenerator<Found> {
+  if ((await given.stat()).size > MAX_BYTES) throw tooLarge();
+  const signature = (await readBytes(given, 0, 4)).toString('hex');
   if (['504b0304', 'd0cf11e0'].includes(signature)) {
     throw unreadableFile(
       'this is a workbook or a ZIP archive. Save the sheet as "CSV UTF-8", or unzip it.'
     );
   }
 
-  const file = signature.startsWith('1f8b') ? await unpack(given, scratch) : given;
-  const start = await readAll(textOf(file, 2 ** 16));
-  if (!start.trim()) throw unreadableFile('the file is empty.');
-  yield* start.trimStart().startsWith('<')
-    ? readXml(textOf(file), location)
-    : readCsv(textOf(file), start);
+  const scratch = signature.startsWith('1f8b') ? await openScratchFile() : undefined;
+  try {
+    const file = scratch ? await unpack(given, scratch) : given;
+    const start = await readAll(decode(chunksOf(file, 2 ** 16)));
+    if (!start.trim()) throw unreadableFile('the file is empty.');
+    const text = decode(chunksOf(file));
+    yield* start.trimStart().startsWith('<') ? readXml(text, location) : readCsv(text, start);
+  } finally {
+    await scratch?.close();
+  }
+}
+
+export async function* readPath(file: string): AsyncGenerator<Found> {
+  const stats = await fs.stat(file).catch(() => undefined);
+  if (!stats?.isFile()) throw unreadableFile(`there is no file at ${file}.`);
+  const handle = await fs.open(file);
+  try {
+    yield* readFile(handle);
+  } finally {
+    await handle.close();
+  }
 }

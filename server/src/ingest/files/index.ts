@@ -1,6 +1,4 @@
-import fs from 'node:fs/promises';
-import os from 'node:os';
-import path from 'node:path';
+import type { FileHandle } from 'node:fs/promises';
 
 import { errors } from '@strapi/utils';
 
@@ -8,18 +6,24 @@ import { SAVE_BATCH } from '../../catalogue/bulk';
 import type { Progress } from '../../jobs/jobs';
 import { oneAtATime } from '../../jobs/state';
 import type { AppWithClient } from '../../outbound/client';
-import type { ImportCounts, ImportOptions, ImportProblem } from '../../shared';
+import { FIELD_NAMES } from '../../shared';
+import type { Field, ImportCounts, ImportOptions, ImportProblem } from '../../shared';
 import { allLocales, defaultLocale } from '../../strapi/plugins';
 import { inBatches } from '../../util/batches';
+import { openScratchFile } from '../../util/scratch-files';
 import { applyBatch, type ApplyOptions } from '../apply';
+import type { Decision } from '../decide';
 import { lockMatches } from '../identify';
-import { readFile } from './file';
-import { remark } from './found';
-import { createSpool, createSpooler } from './spool';
+import type { Placed } from '../types';
+import { readFile, readPath } from './file';
+import { MOST_ENTRIES, remark, tooManyEntries, type Found } from './found';
+import { candidatesIn, createSpool, createSpooler } from './spool';
 import { readUrl } from './url';
 
 export interface ImportRequest extends ImportOptions, Pick<ApplyOptions, 'user'> {
-  from: { file: string } | { url: string };
+  from: { file: string } | { upload: FileHandle } | { url: string };
+  /** Throws unless the user may write these fields, which are those that the file gives. */
+  demandFields?(fields: Field[]): void;
   onProblems(problems: ImportProblem[]): unknown;
 }
 
@@ -31,6 +35,15 @@ export async function resolveLocale({ strapi }: AppWithClient, locale?: string):
   );
 }
 
+function read(
+  app: AppWithClient,
+  from: ImportRequest['from'],
+  signal: AbortSignal
+): AsyncIterable<Found> {
+  if ('url' in from) return readUrl(app.client, from.url, signal);
+  return 'upload' in from ? readFile(from.upload) : readPath(from.file);
+}
+
 /** Reads everything to a spool on disk before the first write, so a broken file changes nothing. */
 export async function runImport(
   app: AppWithClient,
@@ -39,22 +52,34 @@ export async function runImport(
 ): Promise<ImportCounts> {
   const { from, publish = false, dryRun = false, user } = request;
   const locale = await resolveLocale(app, request.locale);
+  const { retry } = app.background;
   const counts = { found: 0, created: 0, updated: 0, unchanged: 0, published: 0 };
-  const folder = await fs.mkdtemp(path.join(os.tmpdir(), 'video-import-'));
-  const spool = createSpool(folder);
+  const scratch = await openScratchFile();
+  const spool = createSpool(scratch);
 
   async function fillSpool(): Promise<void> {
     const toSpooled = createSpooler(locale, app.settings.bases);
-    const all =
-      'url' in from
-        ? readUrl(app.client, from.url, folder, signal)
-        : readFile(from.file, path.join(folder, 'unpacked'));
-    for await (const batch of inBatches(all, SAVE_BATCH)) {
+    const given = new Set<string>();
+    let entries = 0;
+    for await (const batch of inBatches(read(app, from, signal), SAVE_BATCH)) {
       signal.throwIfAborted();
+      if ((entries += batch.length) > MOST_ENTRIES) throw tooManyEntries();
       counts.found += batch.filter((found) => 'video' in found).length;
       report(0, 0, counts);
-      await spool.add(batch.map(toSpooled));
+      const spooled = batch.map(toSpooled);
+      for (const { values, standIns } of candidatesIn(spooled)) {
+        for (const field of FIELD_NAMES) {
+          if ((values[field] ?? standIns[field]) !== undefined) given.add(field);
+        }
+      }
+      await spool.add(spooled);
     }
+    request.demandFields?.(FIELD_NAMES.filter((field) => given.has(field)));
+  }
+
+  async function apply(candidates: Placed[]): Promise<Decision[]> {
+    const rows = await lockMatches(app, candidates);
+    return applyBatch(app, candidates, rows, { publish, dryRun, user });
   }
 
   try {
@@ -64,9 +89,8 @@ export async function runImport(
     }
     for await (const batch of spool.read()) {
       signal.throwIfAborted();
-      const candidates = batch.flatMap((item) => ('candidate' in item ? item.candidate : []));
-      const decisions = await oneAtATime(app.strapi, async () =>
-        applyBatch(app, candidates, await lockMatches(app, candidates), { publish, dryRun, user })
+      const decisions = await retry('A batch of the import', () =>
+        oneAtATime(app.strapi, () => apply(candidatesIn(batch)))
       );
       const problems = batch.flatMap((item) => {
         if ('problem' in item) {
@@ -78,11 +102,11 @@ export async function runImport(
         if (decision.publish) counts.published++;
         return [...item.candidate.problems, ...decision.problems];
       });
-      await request.onProblems(problems);
+      await retry("Saving the import's report", async () => request.onProblems(problems));
       report(counts.created + counts.updated + counts.unchanged, counts.found, counts);
     }
     return counts;
   } finally {
-    await fs.rm(folder, { recursive: true, force: true });
+    await scratch.close();
   }
 }

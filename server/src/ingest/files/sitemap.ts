@@ -1,11 +1,13 @@
-import { childrenOf, fieldsWith, type Element } from '../../shared';
+import { childOf, childrenOf, fieldsWith, textOf, type Element } from '../../shared';
 import type { RawVideo } from '../types';
 
 const READERS = fieldsWith(({ sitemap }) => sitemap?.read);
 
 /** The videos of one `<url>`, in whatever order their tags stand. */
-export const videosOfUrl = (url: Element): RawVideo[] =>
-  childrenOf(url, 'video:video').map((video) => ({
-    where: `line ${video.line}`,
-    text: Object.fromEntries(READERS.map(([field, read]) => [field, read(video, url)])),
-  }));
+export function* videosOfUrl(url: Element): Generator<RawVideo> {
+  const page = textOf(childOf(url, 'loc'));
+  for (const video of childrenOf(url, 'video:video')) {
+    const text = Object.fromEntries(READERS.map(([field, read]) => [field, read(video, page)]));
+    yield { where: `line ${video.line}`, text };
+  }
+}

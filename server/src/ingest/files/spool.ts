@@ -1,7 +1,7 @@
-import fs from 'node:fs/promises';
-import path from 'node:path';
+import type { FileHandle } from 'node:fs/promises';
 
 import type { Bases, ImportProblem } from '../../shared';
+import { readBytes } from '../../util/scratch-files';
 import { placeImported } from '../identify';
 import { toCandidate } from '../mend';
 import type { Placed } from '../types';
@@ -10,10 +10,13 @@ import { remark, unreadableFile, type Found } from './found';
 /** A repeat is counted, but only its problem is kept. */
 type Spooled = { candidate: Placed } | { problem: ImportProblem; isRepeat?: boolean };
 
+export const candidatesIn = (batch: Spooled[]): Placed[] =>
+  batch.flatMap((item) => ('candidate' in item ? item.candidate : []));
+
 export function createSpooler(locale: string, bases: Bases): (found: Found) => Spooled {
   const seen = new Set<string>();
   return (found) => {
-    if ('problem' in found) return found;
+    if ('problem' in found) return { problem: found.problem };
     if ('link' in found) {
       if (found.kind === 'sitemap') {
         throw unreadableFile(
@@ -26,23 +29,32 @@ export function createSpooler(locale: string, bases: Bases): (found: Found) => S
       );
     }
     const candidate = placeImported(toCandidate(found.video, bases), locale, bases);
-    if (seen.size < seen.add(candidate.documentId).size) return { candidate };
+    if (seen.size < seen.add(candidate.documentId.slice(-12)).size) return { candidate };
     const message = 'Skipped: an earlier entry has the same page and video.';
     return { ...remark(candidate.where, message), isRepeat: true };
   };
 }
 
-/** Keeps batches in `folder`, a file each, so that only one is ever in memory. */
-export function createSpool(folder: string): {
+export interface Spool {
   add(batch: Spooled[]): Promise<void>;
   read(): AsyncGenerator<Spooled[]>;
-} {
-  let count = 0;
-  const fileOf = (batch: number): string => path.join(folder, `${batch}.json`);
+}
+
+/** Keeps batches in `file`, so that only one is ever in memory. */
+export function createSpool(file: FileHandle): Spool {
+  const sizes: number[] = [];
   return {
-    add: (batch) => fs.writeFile(fileOf(count++), JSON.stringify(batch)),
+    async add(batch) {
+      const bytes = Buffer.from(JSON.stringify(batch));
+      sizes.push(bytes.length);
+      await file.writeFile(bytes);
+    },
     async *read() {
-      for (let at = 0; at < count; at++) yield JSON.parse(await fs.readFile(fileOf(at), 'utf8'));
+      let position = 0;
+      for (const size of sizes) {
+        yield JSON.parse((await readBytes(file, position, size)).toString());
+        position += size;
+      }
     },
   };
 }

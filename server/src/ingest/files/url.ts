@@ -1,22 +1,24 @@
-import { createWriteStream } from 'node:fs';
-import path from 'node:path';
-import { pipeline } from 'node:stream/promises';
+import fs, { type FileHandle } from 'node:fs/promises';
 
 import { errors } from '@strapi/utils';
 
 import { FetchError, type Client } from '../../outbound/client';
-import { parseUrl } from '../../shared';
+import { LIMITS, parseUrl } from '../../shared';
+import { hashToText } from '../../util/hash';
+import { openScratchFile } from '../../util/scratch-files';
 import { MAX_BYTES, readFile } from './file';
-import { unreadableFile, type Found } from './found';
+import { remark, unreadableFile, type Found } from './found';
 
 const DOWNLOAD_MS = 300_000;
 const MOST_DOCUMENTS = 50_000;
+// The protocol allows no index in an index, though some sites have one.
+const DEEPEST_INDEX = 3;
 
 /** Gives the URL at which the redirects ended. */
 async function download(
   client: Client,
   url: string,
-  to: string,
+  to: FileHandle,
   signal: AbortSignal
 ): Promise<string> {
   try {
@@ -25,7 +27,7 @@ async function download(
       { maxBytes: MAX_BYTES, timeoutMs: DOWNLOAD_MS, signal },
       async (reply, body) => {
         if (reply.status !== 200) throw unreadableFile(`the server answered ${reply.status}.`);
-        await pipeline(body, createWriteStream(to));
+        await fs.writeFile(to, body);
         return reply.url;
       }
     );
@@ -38,28 +40,55 @@ async function download(
 export async function* readUrl(
   client: Client,
   start: string,
-  folder: string,
   signal: AbortSignal
 ): AsyncGenerator<Found> {
-  const [packed, unpacked] = ['download', 'unpacked'].map((name) => path.join(folder, name));
-  // A Set's iterator also visits what is added along the way.
-  const urls = new Set([start]);
-  for (const url of urls) {
+  // Each URL, with the number of indexes above it. A Map's iterator also visits what is added.
+  const urls = new Map([[start, 0]]);
+  const items = new Set<string>();
+
+  function follow(link: string, location: string, depth: number): void {
+    const url = parseUrl(link, location)?.href ?? link;
+    if (!urls.has(url)) urls.set(url, depth);
+    if (urls.size > MOST_DOCUMENTS) {
+      throw unreadableFile(`it leads to more than ${MOST_DOCUMENTS} files.`);
+    }
+    if (depth > DEEPEST_INDEX) {
+      throw unreadableFile(`indexes are nested more than ${DEEPEST_INDEX} deep.`);
+    }
+    if (url.length > LIMITS.url && url !== start) {
+      throw unreadableFile(`a link is over ${LIMITS.url} characters long.`);
+    }
+  }
+
+  async function* readOne(url: string, depth: number, file: FileHandle): AsyncGenerator<Found> {
     const at = <Item extends { where: string }>(item: Item): Item =>
       url === start ? item : { ...item, where: `${url}, ${item.where}` };
-    try {
-      const location = await download(client, url, packed, signal);
-      for await (const found of readFile(packed, unpacked, location)) {
-        if ('video' in found) yield { video: at(found.video) };
-        else if ('problem' in found) yield { problem: at(found.problem) };
-        else urls.add(parseUrl(found.link, location)?.href ?? found.link);
-        if (urls.size > MOST_DOCUMENTS) {
-          throw unreadableFile(`it leads to more than ${MOST_DOCUMENTS} files.`);
-        }
+    const location = await download(client, url, file, signal);
+    const known = items.size;
+    let next: string | undefined;
+    for await (const found of readFile(file, location)) {
+      if ('link' in found) {
+        if (found.kind === 'next') next ??= found.link;
+        else follow(found.link, location, depth + 1);
+        continue;
       }
+      if (found.item !== undefined) items.add(hashToText(found.item, 12));
+      yield 'video' in found ? { video: at(found.video) } : { problem: at(found.problem) };
+    }
+    if (next === undefined) return;
+    if (items.size > known || url === start) follow(next, location, depth);
+    else yield remark(url, 'This page has nothing new, so its next link was not followed.');
+  }
+
+  for (const [url, depth] of urls) {
+    const file = await openScratchFile();
+    try {
+      yield* readOne(url, depth, file);
     } catch (error) {
       if (error instanceof errors.ValidationError) error.message += ` (${url})`;
       throw error;
+    } finally {
+      await file.close();
     }
   }
 }

@@ -1,10 +1,12 @@
+import { LRUCache } from 'lru-cache';
 import sax from 'sax';
 
 import { GENERATOR } from '../../formats/xml';
-import type { Element } from '../../shared';
+import { LIMITS, type Element } from '../../shared';
 import { unreadableFile } from './found';
 
 const DEEPEST = 64;
+const LONGEST_TAG = 2 ** 18;
 // Room for a page of 1,000 videos with every field at its longest.
 const LARGEST_ENTRY = { elements: 200_000, characters: 60_000_000 };
 
@@ -35,10 +37,11 @@ export async function* topElementsIn(
   checkRoot: (root: Element) => void
 ): AsyncGenerator<TopElement> {
   const parser = sax.parser(true, { xmlns: true });
-  const prefixes = new Map<string, string>();
+  const prefixes = new LRUCache<string, string>({ max: 100, memoMethod: prefixOf });
   const open: Element[] = [];
   const ready: TopElement[] = [];
   let entry: { depth: number; start: number; elements: number } | undefined;
+  let tagStart = Infinity;
   let hasRoot = false;
   let isExact = false;
   const fail = (why: string): never => {
@@ -54,12 +57,13 @@ export async function* topElementsIn(
   parser.oncomment = (comment) => {
     isExact ||= open.length === 1 && comment.trim() === GENERATOR;
   };
+  parser.onopentagstart = () => (tagStart = parser.position);
   parser.onopentag = (tag) => {
     const { uri, local, attributes } = tag as sax.QualifiedTag;
     if (open.length === DEEPEST) fail(`elements are nested more than ${DEEPEST} deep.`);
-    if (!prefixes.has(uri)) prefixes.set(uri, prefixOf(uri));
+    tagStart = Infinity;
     const element: Element = {
-      name: prefixes.get(uri) + local,
+      name: prefixes.memo(uri) + local,
       line: parser.line + 1,
       attributes: {},
       content: [],
@@ -80,7 +84,11 @@ export async function* topElementsIn(
     open.push(element);
   };
   parser.ontext = parser.oncdata = (characters) => {
-    if (entry) open[open.length - 1].content.push(characters);
+    if (!entry) return;
+    const { content } = open[open.length - 1];
+    const last = content.at(-1);
+    if (typeof last !== 'string') content.push(characters);
+    else if (last.length <= LIMITS.rawText) content[content.length - 1] += characters;
   };
   parser.onclosetag = () => {
     const element = open.pop();
@@ -101,6 +109,7 @@ export async function* topElementsIn(
     ) {
       fail('one entry is far larger than any page of videos.');
     }
+    if (parser.position - tagStart > LONGEST_TAG) fail('one tag is over 256 KB long.');
     yield* ready.splice(0);
   }
   if (open.length || !hasRoot) fail('the file is cut short. Download or export it again.');

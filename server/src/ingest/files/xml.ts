@@ -1,4 +1,4 @@
-import { childOf, parseUrl, textOf, type Element } from '../../shared';
+import { childOf, LIMITS, parseUrl, textOf, type Element } from '../../shared';
 import type { RawVideo } from '../types';
 import { videoOfItem } from './feed-item';
 import { remark, unreadableFile, type Found } from './found';
@@ -9,6 +9,11 @@ const ROOTS = ['urlset', 'sitemapindex', 'rss', 'atom:feed'];
 // A channel's title or thumbnail is not its videos'; its rules are.
 const INHERITED = ['media:restriction', 'media:rating'];
 const MOST_INHERITED = 20;
+const NAMING = ['guid', 'atom:id', 'link', 'title', 'atom:title', 'media:title'];
+
+/** What every item goes by must be short, or a small file would make much work. */
+const ifShort = (text?: string): string | undefined =>
+  text && text.length <= LIMITS.url ? text : undefined;
 
 function checkRoot({ name }: Element): void {
   if (ROOTS.includes(name)) return;
@@ -27,32 +32,37 @@ export async function* readXml(
 
   for await (const { root, element, isExact } of topElementsIn(text, checkRoot)) {
     const { name, attributes, line } = element;
-    const url = parseUrl(root.attributes['xml:base'] ?? '', location)?.href ?? site;
-    const found = (video: RawVideo): Found => ({
+    const url = parseUrl(ifShort(root.attributes['xml:base']) ?? '', location)?.href ?? site;
+    const found = (video: RawVideo): { video: RawVideo } => ({
       video: { ...video, isExact, relativeTo: { url } },
     });
 
     if (name === 'url') {
-      yield* videosOfUrl(element).map(found);
+      for (const video of videosOfUrl(element)) yield found(video);
     } else if (name === 'item' || name === 'atom:entry') {
       hasItems = true;
       const video = videoOfItem(element, channel);
-      yield video ? found(video) : remark(`line ${line}`, 'Skipped: this item has no video.');
+      const item =
+        NAMING.map((part) => textOf(childOf(element, part))).join() + (video?.text.loc ?? '');
+      const skipped = remark(`line ${line}`, 'Skipped: this item has no video.');
+      yield { ...(video ? found(video) : skipped), item };
     } else if (name === 'sitemap') {
       yield { kind: 'sitemap', link: textOf(childOf(element, 'loc')) ?? '' };
     } else if (name === 'atom:link' && attributes.rel === 'next' && attributes.href) {
       yield { kind: 'next', link: attributes.href };
     } else if (name === 'link') {
-      site = parseUrl(textOf(element) ?? '')?.href;
+      site = parseUrl(ifShort(textOf(element)) ?? '')?.href;
     } else if (INHERITED.includes(name)) {
       // FeedBurner writes this last, and it withholds nothing.
       if (hasItems && textOf(element) === 'nonadult') continue;
-      if (hasItems || channel.content.length === MOST_INHERITED) {
+      const rule = textOf(element) ?? '';
+      const isLong = rule.length + JSON.stringify(attributes).length > LIMITS.url;
+      if (hasItems || isLong || channel.content.length === MOST_INHERITED) {
         throw unreadableFile(
-          `line ${line}: a rule for the whole channel must be one of a few, above the items.`
+          `line ${line}: a rule for the whole channel must be short, one of a few, and above the items.`
         );
       }
-      channel.content.push(element);
+      channel.content.push({ ...element, content: [rule] });
     }
   }
 }

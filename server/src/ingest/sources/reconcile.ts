@@ -77,8 +77,9 @@ export async function reconcile(app: App, uid: string, documentIds: string[]): P
         settings.bases
       );
       const broken = candidate.unstorable.length ? candidate.unstorable : problems;
-      if (!broken.length && wanted.has(guidOf(candidate)))
+      if (!broken.length && wanted.has(guidOf(candidate))) {
         broken.push({ field: 'contentLoc', code: 'repeated' });
+      }
       if (broken.length) report(entry, candidate.values.title, broken);
       else wanted.set(guidOf(candidate), candidate);
     }

@@ -41,5 +41,5 @@ export function toPlainDescription(description: unknown, richTexts: string[]): u
   if (Array.isArray(description)) return finish(blocksToText(description).replace(/\n+/g, '\n'));
   const text = typeof description === 'string' ? description.trim() : '';
   const isRich = text && richTexts.some((rich) => rich.startsWith(text) || text.includes(rich));
-  return isRich ? finish(htmlToText(markdown.render(text))) : description;
+  return isRich ? finish(htmlToText(markdown.render(text.slice(0, LIMITS.rawText)))) : description;
 }

@@ -47,7 +47,9 @@ export async function syncSources(
     if (!documentIds.length) return;
     // A source that was removed may have lost its table.
     const entries = uids.includes(uid) ? documentIds : [];
-    const counts = await whileLocked(strapi, uid, entries, () => reconcile(app, uid, documentIds));
+    const counts = await app.background.retry('A batch of the sync', () =>
+      whileLocked(strapi, uid, entries, () => reconcile(app, uid, documentIds))
+    );
     for (const name of Object.keys(result) as (keyof SyncResult)[]) result[name] += counts[name];
     report(result.entries, total, result);
   }

@@ -18,8 +18,9 @@ export const duration: FieldSpec<number> = {
       note(`Left empty: a sitemap takes 1 to ${limit} seconds, not ${given}.`);
       return undefined;
     }
-    if (seconds !== given || /p/i.test(typed))
+    if (seconds !== given || /p/i.test(typed)) {
       note(`${quoted(typed)} was read as ${seconds} seconds.`);
+    }
     return seconds;
   },
   sitemap: sitemapTag('video:duration'),

@@ -28,7 +28,7 @@ export const loc: FieldSpec<string> = {
   headers: ['link', 'page', 'url'],
   example: 'https://www.example.com/watch/bread',
   // Written once for all the videos of a page.
-  sitemap: { read: (_, url) => textOf(childOf(url, 'loc')) },
+  sitemap: { read: (_, page) => page },
   mrss: { read: ({ element }) => pageOf(element), item: (url, xml) => xml.text('link', url) },
   jsonLd: (url) => ({ url }),
 };

@@ -14,7 +14,7 @@ import {
   Unreadable,
   Violation,
 } from '../video';
-import type { Element, Price } from '../video';
+import type { Element, Price, Video } from '../video';
 import { BOOLEAN, noteDecimalComma, sitemapTag, yesNo } from './kinds';
 import type { FieldSpec, Xml } from './spec';
 
@@ -76,8 +76,19 @@ const isSubscription = ({ attributes }: Element): boolean => attributes.type ===
 const isPrice = (price: Element): unknown =>
   !isSubscription(price) || price.attributes.price || price.attributes.currency;
 
-const writePrice = ({ type, amount, currency }: Price, xml: Xml): string =>
-  xml.element('media:price', '', { type, price: amount, currency });
+/** A required subscription is written as one more price, unless one of the prices is it. */
+function writePrices(
+  xml: Xml,
+  { prices: given = [], requiresSubscription: isRequired }: Video
+): string {
+  const isImplied = isRequired && !given.some(({ type }) => type === 'subscription');
+  const all: Price[] = isImplied ? [...given, { type: 'subscription' }] : given;
+  return all
+    .map(({ type, amount, currency }) =>
+      xml.element('media:price', '', { type, price: amount, currency })
+    )
+    .join('');
+}
 
 export const prices: FieldSpec<Price[]> = {
   input: 'prices',
@@ -95,7 +106,7 @@ export const prices: FieldSpec<Price[]> = {
   sitemap: { read: (video) => pricesText(childrenOf(video, 'video:price')) },
   mrss: {
     read: ({ all }) => pricesText(all('media:price').filter(isPrice)),
-    content: (list, xml) => list.map((price) => writePrice(price, xml)).join(''),
+    content: (_, xml, video) => writePrices(xml, video),
   },
   jsonLd: null,
 };
@@ -106,10 +117,7 @@ export const requiresSubscription: FieldSpec<boolean> = {
   sitemap: sitemapTag('video:requires_subscription', yesNo),
   mrss: {
     read: ({ all }) => (all('media:price').some(isSubscription) ? 'yes' : undefined),
-    content: (isRequired, xml, video) =>
-      isRequired && !video.prices?.some(({ type }) => type === 'subscription')
-        ? writePrice({ type: 'subscription' }, xml)
-        : '',
+    content: (_, xml, video) => (video.prices ? '' : writePrices(xml, video)),
   },
   jsonLd: (requiresSubscription) => ({ requiresSubscription }),
 };

@@ -30,7 +30,7 @@ export interface FieldSpec<Value> {
   /** What an import gives a video that has no value, and how its report says so. */
   standIn?: { from(values: Unchecked): unknown; note: string };
 
-  sitemap: { read(video: Element, url: Element): Spelled; write?: Writer<Value> } | null;
+  sitemap: { read(video: Element, page?: string): Spelled; write?: Writer<Value> } | null;
   mrss: Mrss<Value> | null;
   jsonLd: ((value: Value, video: Video) => Partial<VideoObject> | undefined) | null;
 }

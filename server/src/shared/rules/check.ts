@@ -59,13 +59,19 @@ export function normalForm(field: Field, value: unknown, bases: Bases): string {
   return JSON.stringify(read instanceof Violation ? { broken: fromJson(value) } : (read ?? null));
 }
 
+const LINKS = fieldsWith(({ links }) => links);
+
 /** Every URL of a video, those inside lists too. */
-export const linksOf = (video: Partial<Video>): { field: Field; url: string; role?: LinkRole }[] =>
-  fieldsWith(({ links }) => links).flatMap(([field, { of, role }]) =>
-    video[field] === undefined ? [] : of(video[field]).map((url) => ({ field, url, role }))
+export const linksOf = (
+  video: Partial<Video>
+): { field: Field; url: string; base: keyof Bases; role?: LinkRole }[] =>
+  LINKS.flatMap(([field, { of, base, role }]) =>
+    video[field] === undefined ? [] : of(video[field]).map((url) => ({ field, url, base, role }))
   );
 
 export const differs = (a: Unchecked, b: Unchecked, bases: Bases): boolean =>
   FIELD_NAMES.some(
-    (field) => normalForm(field, a[field], bases) !== normalForm(field, b[field], bases)
+    (field) =>
+      a[field] !== b[field] &&
+      normalForm(field, a[field], bases) !== normalForm(field, b[field], bases)
   );

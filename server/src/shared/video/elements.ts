@@ -1,3 +1,5 @@
+import { LIMITS } from './limits';
+
 /** Named by its namespace's usual prefix, whatever prefix the file uses. */
 export interface Element {
   name: string;
@@ -19,8 +21,13 @@ export const childOf = (parent: Element | undefined, name: string): Element | un
 const allText = (node: Element | string): string =>
   typeof node === 'string' ? node : node.content.map(allText).join('');
 
+/** Cut just past the longest text that is read, so that a longer one is still seen to be too long. */
 export const textOf = (element: Element | undefined): string | undefined =>
-  (element && allText(element).trim()) || undefined;
+  (element &&
+    allText(element)
+      .trim()
+      .slice(0, LIMITS.rawText + 1)) ||
+  undefined;
 
 /** The first of those with the highest score. */
 export const best = (
