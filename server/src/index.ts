@@ -19,7 +19,7 @@ import { validateConfig } from './settings';
 import { INPUTS, PLUGIN_ID, VIDEO_UID } from './shared';
 import { linkTablesOf, persistTables } from './strapi/database';
 import { registerActions } from './strapi/plugins';
-import { releaseUnawaitedWork } from './strapi/unawaited-work';
+import { releaseUnawaitedWork, watchDocumentCalls } from './strapi/unawaited-work';
 import { startUpkeep } from './upkeep';
 
 interface Host {
@@ -37,6 +37,7 @@ function register({ strapi }: Host): void {
   addChangesModel(strapi);
   lockWrites(strapi, [VIDEO_UID]);
   followSources(app);
+  watchDocumentCalls(strapi);
   extendContentManager(app);
   addPublicRoutes(app);
 }

@@ -4,7 +4,7 @@ const path = require('node:path');
 const { listedTitles } = require('../support/feeds');
 const { UID } = require('../support/strapi');
 const { publish, video } = require('../support/videos');
-const { expect, signIn, startAdmin, test } = require('./fixtures');
+const { LIST, expect, signIn, startAdmin, test } = require('./fixtures');
 
 test('a field added in the Content-Type Builder leaves the videos and our fields whole', async ({
   page,
@@ -41,5 +41,16 @@ test('a field added in the Content-Type Builder leaves the videos and our fields
     expect(await listedTitles(restarted)).toEqual(['after', 'before']);
   } finally {
     await project.remove();
+  }
+});
+
+test("Strapi's pages that configure the views of Video still open, without our bookkeeping", async ({
+  editor: page,
+  app,
+}) => {
+  for (const view of ['edit', 'list']) {
+    await page.goto(`${app.url}${LIST}/configurations/${view}`);
+    await expect(page.getByText('Page URL').first()).toBeVisible();
+    await expect(page.getByText('openedWith')).toHaveCount(0);
   }
 });

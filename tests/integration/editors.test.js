@@ -14,8 +14,17 @@ const app = useStrapi({
       attributes: {
         season: { type: 'integer', pluginOptions: { i18n: { localized: false } } },
         credit: { type: 'string', required: true, pluginOptions: LOCALISED },
+        part: { type: 'component', component: 'shared.part', pluginOptions: LOCALISED },
         notes: { type: 'json', pluginOptions: LOCALISED },
         show: { type: 'relation', relation: 'manyToOne', target: SHOW, inversedBy: 'videos' },
+      },
+    },
+    'src/components/shared/part.json': {
+      collectionName: 'components_shared_parts',
+      info: { displayName: 'Part' },
+      attributes: {
+        name: { type: 'string' },
+        show: { type: 'relation', relation: 'oneToOne', target: SHOW },
       },
     },
     'src/api/show/content-types/show/schema.json': {
@@ -125,14 +134,41 @@ test('an import publishes no pending title, whatever the dates say', async () =>
 });
 
 describe('a form that was open while someone else saved', () => {
-  const send = (form, changes, action = '') =>
-    app.admin(action ? 'POST' : 'PUT', `${MANAGER}/${form.documentId}${action}`, {
-      ...form,
-      show: { connect: [], disconnect: [] },
-      localizations: undefined,
-      status: undefined,
+  /** As the form does, it sends only what the admin panel takes for an attribute. */
+  async function send(form, changes, action = '') {
+    const { contentTypes } = (await app.admin('GET', '/content-manager/init')).body.data;
+    const { attributes } = contentTypes.find(({ uid }) => uid === UID);
+    const noChange = { connect: [], disconnect: [] };
+    const values = Object.fromEntries(Object.entries(form).filter(([name]) => name in attributes));
+    return app.admin(action ? 'POST' : 'PUT', `${MANAGER}/${form.documentId}${action}`, {
+      ...values,
+      locale: form.locale,
+      show: noChange,
+      part: form.part && { ...form.part, show: noChange },
       ...changes,
     });
+  }
+
+  test("gives the app's middlewares every value, and keeps a component that another has changed", async () => {
+    const entry = await publish(app, credited('a', { part: { name: 'old' } }));
+    const form = await openForm(entry);
+    await act(app, 'update', {
+      documentId: entry.documentId,
+      data: { title: 'theirs', part: { name: 'new' } },
+    });
+    await app.run((scope) => {
+      scope.stop = scope.strapi.documents.use(({ action, params }, next) => {
+        if (action === 'update') params.data.category = params.data.title.toUpperCase();
+        return next();
+      });
+    });
+    await send(form, { duration: 5 }).finally(() => app.run(({ stop }) => void stop()));
+    expect(await openForm(entry)).toMatchObject({
+      category: 'THEIRS',
+      duration: 5,
+      part: { name: 'new' },
+    });
+  });
 
   test.each(['', '/actions/publish'])(
     'keeps what its editor did not touch (%s)',

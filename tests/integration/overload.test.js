@@ -43,6 +43,19 @@ test('JSON-LD of a page of 10,000 videos is built once, and a 304 reads few rows
   expect((await get(known)).body.map((object) => object.name)).not.toContain(name);
 });
 
+test('JSON-LD of 80 full pages is served at once, as a static site asks for it', async () => {
+  const app = await project.start();
+  await seed(app, 80 * 21, { vary: (n) => ({ loc: `https://www.example.com/${n % 80}` }) });
+  const answers = await Promise.all(
+    Array.from({ length: 80 }, (_, n) =>
+      app.get(`/api/video-sitemap/json-ld?page=https://www.example.com/${n}`)
+    )
+  );
+  expect(answers.map(({ status, body }) => [status, body.length])).toEqual(
+    Array(80).fill([200, 21])
+  );
+});
+
 /** Ranges that hold videos, and that no index names. */
 const madeUp = (n) => `/video-sitemap-10-${n % 1024}.xml`;
 
@@ -142,7 +155,7 @@ describe('an import', () => {
         mock.url
       )
       .finally(mock.close);
-    expect([result.created, mock.requests.length]).toEqual([1, 2]);
+    expect([result.created, mock.requests.length]).toEqual([1, 11]);
     expect(result.problems.at(-1).message).toContain('nothing new');
   });
 

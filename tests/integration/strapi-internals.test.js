@@ -106,10 +106,10 @@ describe('the Content Manager', () => {
     );
   });
 
-  test('sends a private attribute to the form, through the wrapped action', async () => {
+  test('answers a form through the wrapped action, with the private attribute that locks it', async () => {
     const { documentId } = await publish(app, video('a'));
     const { data } = (await app.admin('GET', `${MANAGER}/${documentId}`)).body;
-    expect(data).toMatchObject({ sourceEntry: null, openedWith: { guid: `${documentId}:en` } });
+    expect(data).toMatchObject({ sourceEntry: null, __openedWith: { guid: `${documentId}:en` } });
   });
 });
 

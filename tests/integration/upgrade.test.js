@@ -175,6 +175,17 @@ describeIf(isInHistory(RELEASES[1]), "the first release's commit")('from format 
     expect([await errorsOf(second), await errorsOf(third)]).toEqual([[], []]);
   });
 
+  test('a row that an instance of the release updates in place is migrated again', async () => {
+    const old = await startReleased({ ...SETTINGS, siteUrl: 'https://old.example' });
+    await publish(old, video('a', { loc: '/a' }));
+    const app = await startToday();
+    await settledBuilds(app);
+    await old.run(({ rows }) => rows.updateMany({ data: { title: 'b' } }));
+    expect(await listedTitles(app)).toEqual(['b']);
+    await settledBuilds(app);
+    expect(await listedTitles(app, 'site')).toEqual(['b']);
+  });
+
   test("a partner's next link, and a crawler's index, from before the upgrade still lead to every video", async () => {
     const old = await startReleased();
     await seed(old, 1100);
@@ -207,7 +218,7 @@ describeIf(isInHistory(RELEASES[1]), "the first release's commit")('from format 
   });
 
   test.each([
-    ['openedWith', OWN_FIELDS.article, (story) => story.documentId, { title: 'Story' }],
+    ['expirationDateExact', OWN_FIELDS.article, (story) => story.documentId, { title: 'Story' }],
     ['stored_format', { type: 'string', pluginOptions: LOCALISED }, () => 'Betacam', 'Betacam'],
   ])(
     "an app's own %s, a name that we now need, stops the boot and loses nothing",

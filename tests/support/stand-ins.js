@@ -51,7 +51,7 @@ const workflows = {
   },
 };
 
-/** After each write, starts database work of every kind and awaits none of it. */
+/** After each read and write, starts database work of every kind and awaits none of it. */
 const unawaitedWork = {
   bootstrap({ strapi }) {
     globalThis.work = { started: 0, ended: 0, announced: [] };
@@ -73,9 +73,9 @@ const unawaitedWork = {
       globalThis.work.ended++;
     }
 
-    strapi.documents.use(async ({ uid, action }, next) => {
+    strapi.documents.use(async ({ uid }, next) => {
       const result = await next();
-      if (uid !== STAGE && !/^(?:find|count)/.test(action)) keepBusy();
+      if (uid !== STAGE) keepBusy();
       return result;
     });
   },

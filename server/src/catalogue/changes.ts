@@ -51,7 +51,7 @@ export function addChangesModel(strapi: Core.Strapi): void {
 export const changeTable = (strapi: Core.Strapi): Knex.QueryBuilder =>
   strapi.db.getConnection(TABLE);
 
-/** Takes rows as they were before a write, or are after it. One still to come changes no file. */
+/** Takes rows from before or after a write. A scheduled video is in no file yet, and is skipped. */
 export async function recordChanges(
   strapi: Core.Strapi,
   rows: Partial<Placement>[]
@@ -96,7 +96,7 @@ export async function recordNewBases(app: App): Promise<void> {
 export const lastChangeOfAll = async (strapi: Core.Strapi): Promise<number> =>
   Number((await latestChangeOfAll(strapi))?.changed_at ?? 0);
 
-/** Drops what later records have made needless, around those above `after`. Gives the last id seen. */
+/** Keeps only the latest record of each page that has one above the id `after`. Gives the last id. */
 export async function pruneChanges(strapi: Core.Strapi, after: number): Promise<number> {
   for (let last = after; ; await yieldToRequests()) {
     const added = await changeTable(strapi).where('id', '>', last).orderBy('id').limit(200);

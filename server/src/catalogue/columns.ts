@@ -39,8 +39,6 @@ export interface Bookkeeping extends Derived {
   wasUnpublished: boolean | null;
   /** `uid/documentId` of the entry that this video mirrors. */
   sourceEntry: string | null;
-  /** Never stored. It travels with an open form, and says which values the form began with. */
-  openedWith: null;
 }
 
 const OWN_TYPES = {
@@ -57,7 +55,6 @@ const OWN_TYPES = {
   imported: 'json',
   wasUnpublished: 'boolean',
   sourceEntry: 'string',
-  openedWith: 'json',
 } satisfies Record<keyof Bookkeeping, string>;
 
 export const BOOKKEEPING_TYPES: Record<string, string> = {

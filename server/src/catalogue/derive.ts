@@ -55,7 +55,7 @@ export function derive(row: Derivable): Derived {
     keyHash,
     pageHash: pageHashOf(row.loc) ?? hashToBits(guidOf(row), PAGE_HASH_BITS),
     // Only a date still to come holds the video back, so a slower clock elsewhere hides nothing.
-    // One that has arrived since stays, as the time at which the video's file changed.
+    // A stored one is kept after it arrives, because the index's lastmod is made from it.
     listedFrom:
       video.publicationDate !== undefined && (date > Date.now() || date === Number(row.listedFrom))
         ? date

@@ -85,7 +85,8 @@ export function watchWrites(app: App, onCommitted: (touched: Touched) => void): 
     event.state.inputs = rowsIn(event).map(inputsOf);
   }
 
-  /** The app's lifecycles may have changed a row since, and Strapi may read what the rules cannot. */
+  /** Derives again from the table where the app's lifecycles changed a row after ours. Also where
+   * it seemed broken: Strapi may have stored a valid date from text that the rules refuse. */
   async function afterCreate(event: Event): Promise<void> {
     const rows = rowsIn(event);
     await report(rows, rows.filter(isBackdated));

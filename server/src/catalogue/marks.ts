@@ -2,7 +2,7 @@ import type { Core } from '@strapi/strapi';
 
 import { hasRowLocks } from '../db/dialect';
 import { atomically, execute, idsOf } from '../db/transactions';
-import { ANY_BASES, ANY_SITE, checkVideo, linksOf } from '../shared';
+import { ANY_BASES, ANY_SITE, checkVideo, isPath, linksOf } from '../shared';
 import type { Bases, LeftOut, MessageCode, Verdict } from '../shared';
 import { hashToText } from '../util/hash';
 import type { Row } from './columns';
@@ -53,6 +53,10 @@ export const leftOutMarks = (bases: Bases): string[] => [
   'duplicate',
   'pageFull',
 ];
+
+/** An instance that is not upgraded yet may update a migrated row, where no migration looks again. */
+export const wasDerivedInFormat1 = ({ storedFormat, leftOut, loc }: Row): boolean =>
+  storedFormat !== null && (leftOut === 'invalid' || (leftOut === null && isPath(String(loc))));
 
 /** The mark that a row should have, now that a build has listed it or left it out. */
 export function markAfterBuild(row: Row, reason: LeftOut | undefined, bases: Bases): string | null {

@@ -8,7 +8,6 @@ import type { App } from '../settings';
 import { approve, isRecord, toStorable, VIDEO_UID, type Unchecked } from '../shared';
 import { extendValidator } from '../strapi/documents';
 import { defaultLocale } from '../strapi/plugins';
-import { asOneWrite } from '../strapi/unawaited-work';
 import { groupBy } from '../util/batches';
 import { BOOKKEEPING_TYPES, type Row } from './columns';
 import { addExactDates } from './exact-dates';
@@ -43,7 +42,7 @@ export function lockWrites(
       if (documentId) await afterWrite?.(uid, String(documentId));
       return result;
     }
-    return whileLocked(strapi, uid, given ? [String(given)] : [], () => asOneWrite(write));
+    return whileLocked(strapi, uid, given ? [String(given)] : [], write);
   });
 }
 

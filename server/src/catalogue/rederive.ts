@@ -14,21 +14,13 @@ export const REDERIVE_BATCH = 200;
 
 const COLUMNS = [
   ...VIDEO_COLUMNS,
-  ...aliased([
-    'storedFormat',
-    'keyHash',
-    'listedFrom',
-    'listedUntil',
-    'feedOrder',
-    'sitemapBytes',
-    'facets',
-  ]),
+  ...aliased(['keyHash', 'listedFrom', 'listedUntil', 'feedOrder', 'sitemapBytes', 'facets']),
 ];
 
 const isOutdated = (row: Row, derived: Derived): boolean =>
   Object.entries(derived).some(([name, value]) => String(row[name as keyof Row]) !== String(value));
 
-/** Brings the derived columns of these rows up to date. Gives where each was, and is if it moved. */
+/** Brings the derived columns of these rows up to date. Gives their old and new places. */
 export function rederive(strapi: Core.Strapi, ids: number[]): Promise<Placement[]> {
   return atomically(strapi, async () => {
     const rows = restoreDates(await lockIds<Row>(strapi, VIDEO_UID, ids, COLUMNS));

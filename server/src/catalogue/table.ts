@@ -18,7 +18,14 @@ export const aliased = (attributes: (keyof Row | `${Field}Exact`)[]): string[] =
 
 export const VIDEO_COLUMNS = [
   ...aliased(['id', 'documentId', 'locale', 'createdAt', 'publishedAt']),
-  ...aliased(['stamp', 'pageHash', 'leftOut', ...FIELD_NAMES, ...DATE_FIELDS.map(exactOf)]),
+  ...aliased([
+    'storedFormat',
+    'stamp',
+    'pageHash',
+    'leftOut',
+    ...FIELD_NAMES,
+    ...DATE_FIELDS.map(exactOf),
+  ]),
 ];
 
 export const documentIdsWhere = async (strapi: Core.Strapi, where: object): Promise<string[]> =>

@@ -3,8 +3,8 @@ import type { Context } from 'koa';
 import { whileLocked } from '../db/locks';
 import type { App } from '../settings';
 import { isRecord, VIDEO_UID } from '../shared';
-import { wrapManagerActions } from '../strapi/plugins';
-import { dropUntouchedValues, noteOpenedValues } from './open-forms';
+import { carryInForm, wrapManagerActions } from '../strapi/plugins';
+import { noteOpenedValues, OPENED_WITH, refreshUntouchedValues } from './open-forms';
 
 const SINGLE = ['update', 'delete', 'publish', 'unpublish', 'discard'];
 const BULK = ['bulkPublish', 'bulkUnpublish', 'bulkDelete'];
@@ -20,16 +20,17 @@ function documentIdsIn({ params, request: { body } }: Context): string[] {
  */
 export function extendContentManager({ strapi, settings }: App): void {
   const uids = new Set([VIDEO_UID, ...settings.sources.map(({ uid }) => uid)]);
-  wrapManagerActions(strapi, ['findOne'], async (ctx, act) => {
+  carryInForm(strapi, OPENED_WITH);
+  wrapManagerActions(strapi, 'collection-types', ['findOne'], async (ctx, act) => {
     const result = await act();
-    if (ctx.params.model === VIDEO_UID) noteOpenedValues(strapi, ctx);
+    if (ctx.params.model === VIDEO_UID) await noteOpenedValues(strapi, ctx);
     return result;
   });
-  wrapManagerActions(strapi, [...SINGLE, ...BULK], (ctx, act) => {
+  wrapManagerActions(strapi, 'collection-types', [...SINGLE, ...BULK], (ctx, act) => {
     const { model } = ctx.params;
     if (!uids.has(model)) return act();
     return whileLocked(strapi, model, documentIdsIn(ctx), async () => {
-      if (model === VIDEO_UID) await dropUntouchedValues(strapi, ctx);
+      if (model === VIDEO_UID) await refreshUntouchedValues(strapi, ctx);
       return act();
     });
   });

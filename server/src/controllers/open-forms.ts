@@ -1,16 +1,18 @@
 import type { Core } from '@strapi/strapi';
-import { contentTypes } from '@strapi/utils';
+import { contentTypes, traverseEntity } from '@strapi/utils';
 import type { Context } from 'koa';
 
-import { documentIdsWhere, guidOf } from '../catalogue/table';
+import { guidOf } from '../catalogue/table';
 import { isRecord, VIDEO_UID, type VideoRef } from '../shared';
 import { hashToText } from '../util/hash';
 
 /*
  * The edit view sends every field at each save, so an old form would undo what others have saved.
  * A form therefore carries a hash of each value that it was opened with. A field that still has
- * that hash was not touched, and is taken out of the request.
+ * that hash was not touched, and gets the value that is stored now.
  */
+
+export const OPENED_WITH = '__openedWith';
 
 interface OpenedWith {
   guid: string;
@@ -30,40 +32,44 @@ const asStored = (_: string, value: unknown): unknown =>
 const hashOf = (value: unknown): string => hashToText(JSON.stringify(value ?? null, asStored), 12);
 
 /** Call it with the answer that fills a form. */
-export function noteOpenedValues(strapi: Core.Strapi, { body }: Context): void {
+export async function noteOpenedValues(strapi: Core.Strapi, { body }: Context): Promise<void> {
   const video = isRecord(body) && body.data;
   if (!isRecord(video) || !video.documentId) return;
-  // A relation is sent as what to connect and disconnect, which undoes nothing.
-  const names = Object.entries(strapi.contentType(VIDEO_UID).attributes)
-    .filter(
-      ([name, attribute]) =>
-        name in video &&
-        attribute.type !== 'relation' &&
-        contentTypes.isVisibleAttribute(strapi.contentType(VIDEO_UID), name)
-    )
-    .map(([name]) => name);
-  const hashes = Object.fromEntries(names.map((name) => [name, hashOf(video[name])]));
-  video.openedWith = { guid: guidOf(video as unknown as VideoRef), hashes } satisfies OpenedWith;
+  const schema = strapi.getModel(VIDEO_UID);
+  // A form sends a relation, in a component too, as what to connect and disconnect.
+  const asSent = (await traverseEntity(
+    ({ key, attribute, schema: { modelType } }, { set }) => {
+      if (attribute?.type === 'relation' && modelType === 'component') {
+        set(key, { connect: [], disconnect: [] });
+      }
+    },
+    { schema, getModel: strapi.getModel.bind(strapi) } as never,
+    structuredClone(video) as never
+  )) as unknown as Record<string, unknown>;
+  const names = contentTypes
+    .getVisibleAttributes(schema)
+    .filter((name) => name in video && schema.attributes[name].type !== 'relation');
+  const hashes = Object.fromEntries(names.map((name) => [name, hashOf(asSent[name])]));
+  video[OPENED_WITH] = { guid: guidOf(video as unknown as VideoRef), hashes } satisfies OpenedWith;
 }
 
 /** Call it with a save or a publish, once the video is locked. */
-export async function dropUntouchedValues(strapi: Core.Strapi, ctx: Context): Promise<void> {
-  const { body } = ctx.request;
-  if (!isRecord(body) || !isRecord(body.openedWith)) return;
-  const { guid, hashes } = body.openedWith as Partial<OpenedWith>;
+export async function refreshUntouchedValues(strapi: Core.Strapi, ctx: Context): Promise<void> {
+  if (!isRecord(ctx.request.body) || !isRecord(ctx.request.body[OPENED_WITH])) return;
+  const { [OPENED_WITH]: openedWith, ...sent } = ctx.request.body;
+  const { guid, hashes } = openedWith as Partial<OpenedWith>;
   const ref = {
     documentId: String(ctx.params.id),
-    locale: String(body.locale ?? ctx.query.locale),
+    locale: String(sent.locale ?? ctx.query.locale),
   };
-  // A form may be filled in from another locale, and a draft that is gone needs every value.
-  if (
-    guid !== guidOf(ref) ||
-    !(await documentIdsWhere(strapi, { ...ref, publishedAt: null })).length
-  ) {
-    return;
-  }
-  const touched = Object.entries(body).filter(
-    ([name, value]) => !hashes?.[name] || hashes[name] !== hashOf(value)
-  );
-  ctx.request.body = Object.fromEntries(touched);
+  // A form may have been filled in from another locale, and a draft that is gone needs every value.
+  const draft =
+    guid === guidOf(ref) &&
+    (await strapi.db.query(VIDEO_UID).findOne({ where: { ...ref, publishedAt: null } }));
+  // The draft was read without its components and media, so those are left out of the request.
+  const values = Object.entries(sent).map(([name, value]) => [
+    name,
+    draft && hashes?.[name] === hashOf(value) ? draft[name] : value,
+  ]);
+  ctx.request.body = Object.fromEntries(values.filter(([, value]) => value !== undefined));
 }

@@ -65,7 +65,7 @@ export function tableById(strapi: Core.Strapi, uid: string): Knex.QueryBuilder {
     : strapi.db.getConnection(name);
 }
 
-/** Whether rows must be found first and then locked by id, or else be locked out of order. */
+/** MySQL locks rows as it finds them, whatever the ORDER BY, so there they are locked by id. */
 export const locksOnlyById = async (strapi: Core.Strapi): Promise<boolean> =>
   isMysql(strapi) && !(await readsSnapshot(strapi));
 

@@ -10,7 +10,7 @@ import { atomically, execute, idsOf, tableOf } from './transactions';
  * Every writer locks all rows of all its documents, in the order of their ids, before changing any.
  */
 
-/** Locks these rows alone. Were the id its only column, MySQL might read another index. */
+/** Locks these rows alone. Ask for more than the id, or MySQL may scan an index and lock others. */
 export const lockIds = <Row>(
   strapi: Core.Strapi,
   uid: string,

@@ -28,7 +28,8 @@ export async function atomically<Result>(
   const join = (): Promise<Result> =>
     db.transaction(({ trx }) => inScopeOf(strapi, trx, work)) as Promise<Result>;
   if (db.inTransaction()) return join();
-  // Joined here too, so that unawaited work waits for the commit and is not cut loose before it.
+  // Strapi forgets the transaction in this outer context just before it commits. From a nested
+  // one, unawaited work waits for the commit, and so sees what was written.
   return await db.transaction(({ trx }) => setUpTransaction(strapi, trx).then(join));
 }
 

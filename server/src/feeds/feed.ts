@@ -10,7 +10,7 @@ export interface Feed {
   facets: string[];
   /** The same in SQL; empty when there are none. */
   condition: string;
-  /** Takes its place until every row of format 1 is migrated, and so matches those too. */
+  /** Used instead while rows of format 1 may be left. It also matches those, and is slower. */
   looseCondition?: string;
 }
 

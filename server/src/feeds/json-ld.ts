@@ -8,7 +8,7 @@ import { cacheKey, compress, resourceOf, type Resource } from './body';
 import type { Cache } from './cache';
 import { MAIN_FEED } from './feed';
 import { fingerprintOf, type Fingerprint } from './fingerprint';
-import { toPages, wholePagesIn } from './pages';
+import { toPages, validIn, wholePagesIn, type Listed } from './pages';
 import { rowsIn, summarise } from './queries';
 import { rangeAround, TARGET } from './ranges';
 
@@ -37,11 +37,13 @@ export async function jsonLdResource(
   const pageHash = pageHashOf(wanted);
   if (pageHash === undefined) return undefined;
   const range = rangeAround(pageHash, PAGE_HASH_BITS);
+  const isWanted = ({ video }: Listed): boolean =>
+    wanted === video.loc || wanted === ANY_SITE + pathOf(video.loc);
   const write = (rows: Row[]): string =>
     toScriptJson(
       toPages(rows, MAIN_FEED, bases)
         .pages.flat()
-        .filter(({ video }) => wanted === video.loc || wanted === ANY_SITE + pathOf(video.loc))
+        .filter(isWanted)
         .map(({ video, row }) => videoObject(video, toTime(row.publishedAt)))
     );
 
@@ -52,8 +54,8 @@ export async function jsonLdResource(
   return cache({
     slot: `json-ld-${hashToText(wanted, 16)}`,
     key: keyFor((await summarise(app.strapi, MAIN_FEED, range, Infinity)).fingerprint),
-    // Anyone can ask for this path on ever new hosts.
-    rank: async () => (wanted.startsWith(`${siteUrl}/`) ? 'page' : 'other'),
+    // Anyone can ask for this path on ever new hosts, where it has no videos.
+    rank: async () => (validIn(first, MAIN_FEED, bases).some(isWanted) ? 'page' : 'other'),
     async build() {
       const rows = await rowsAround(app, pageHash);
       return { key: keyFor(fingerprintOf(rows)), gzipped: await compress(write(rows)) };

@@ -1,5 +1,6 @@
 import type { Row } from '../catalogue/columns';
-import { markAfterBuild, saveMarks } from '../catalogue/marks';
+import { markAfterBuild, saveMarks, wasDerivedInFormat1 } from '../catalogue/marks';
+import { REDERIVE_BATCH, refreshRows } from '../catalogue/rederive';
 import { sitemapUrl, sitemapVideo, URLSET } from '../formats/sitemap';
 import type { App } from '../settings';
 import type { LeftOut } from '../shared';
@@ -49,9 +50,13 @@ function createWriter(): {
 function recordLeftOut(app: App, rows: Row[], leftOut: Map<Row, LeftOut>): void {
   const markFor = (row: Row): string | null =>
     markAfterBuild(row, leftOut.get(row), app.settings.bases);
-  const changed = rows.filter((row) => row.leftOut !== markFor(row));
-  if (!changed.length) return;
+  const outdated = rows.filter(wasDerivedInFormat1);
+  const changed = rows.filter((row) => row.leftOut !== markFor(row) && !wasDerivedInFormat1(row));
+  if (!changed.length && !outdated.length) return;
   app.background.start('Noting what was left out', async () => {
+    for await (const batch of inBatches(outdated, REDERIVE_BATCH)) {
+      await refreshRows(app.strapi, batch);
+    }
     for (const [mark, group] of groupBy(changed, markFor)) {
       for await (const batch of inBatches(group, 500)) await saveMarks(app.strapi, batch, mark);
     }

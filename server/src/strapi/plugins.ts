@@ -7,21 +7,32 @@ import { ACTIONS, PLUGIN_ID, VIDEO_UID, type Locale } from '../shared';
 
 type Actions = Record<string, (ctx: Context, next: Next) => Promise<unknown>>;
 
-/** Runs `around` in place of these actions of the Content Manager, for every collection type. */
+/** Runs `around` in place of these actions of a controller of the Content Manager. */
 export function wrapManagerActions(
   strapi: Core.Strapi,
+  controller: 'collection-types' | 'init',
   names: string[],
   around: (ctx: Context, act: () => Promise<unknown>) => Promise<unknown>
 ): void {
-  strapi
-    .get('controllers')
-    .extend('plugin::content-manager.collection-types', (original: Actions) => {
-      const actions = { ...original };
-      for (const name of names) {
-        actions[name] = (ctx, next) => around(ctx, () => original[name].call(actions, ctx, next));
-      }
-      return actions;
-    });
+  strapi.get('controllers').extend(`plugin::content-manager.${controller}`, (original: Actions) => {
+    const actions = { ...original };
+    for (const name of names) {
+      actions[name] = (ctx, next) => around(ctx, () => original[name].call(actions, ctx, next));
+    }
+    return actions;
+  });
+}
+
+/** Makes a video's form keep, and send back, a key that is no attribute. It drops any other. */
+export function carryInForm(strapi: Core.Strapi, key: string): void {
+  wrapManagerActions(strapi, 'init', ['getInitData'], async (ctx, act) => {
+    await act();
+    const { contentTypes } = (
+      ctx.body as { data: { contentTypes: { uid: string; attributes: object }[] } }
+    ).data;
+    const video = contentTypes.find(({ uid }) => uid === VIDEO_UID);
+    if (video) video.attributes = { ...video.attributes, [key]: { type: 'json', visible: false } };
+  });
 }
 
 export type Right = 'read' | 'create' | 'update' | 'publish';

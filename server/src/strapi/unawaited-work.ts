@@ -12,19 +12,27 @@ import type { Knex } from 'knex';
  * awaited when its transaction is rolled back, as in a refused bulk publish: that one must fail.
  */
 
+/** A Document Service call. Work that it started is unawaited if it goes on after the call is over. */
+interface Call {
+  isOver: boolean;
+  within?: Call;
+}
+
 interface Scope {
   trx: Knex.Transaction;
-  /** The Document Service call that the work was started from. */
-  write?: { isOver: boolean };
+  call?: Call;
 }
 
 const scopes = new AsyncLocalStorage<Scope>();
 const watched = new WeakSet<Knex.Transaction>();
 const committed = new WeakSet<Knex.Transaction>();
 
+const isUnawaited = (call?: Call): boolean =>
+  call !== undefined && (call.isOver || isUnawaited(call.within));
+
 function hasOutlived(): boolean {
-  const scope = scopes.getStore();
-  return Boolean(scope?.trx.isCompleted() && (committed.has(scope.trx) || scope.write?.isOver));
+  const { trx, call } = scopes.getStore() ?? {};
+  return Boolean(trx?.isCompleted() && (committed.has(trx) || isUnawaited(call)));
 }
 
 /** Sends late queries to the pool, once the transaction's own work can be seen there. */
@@ -53,15 +61,18 @@ export function inScopeOf<Result>(
   work: () => Result
 ): Result {
   if (!watched.has(trx)) watch(strapi, trx);
-  return scopes.run({ ...scopes.getStore(), trx }, work);
+  const scope = scopes.getStore();
+  return scopes.run({ trx, call: scope?.trx === trx ? scope.call : undefined }, work);
 }
 
-/** Marks a Document Service call: whatever it has started and is still running after it is not awaited. */
-export async function asOneWrite<Result>(work: () => Promise<Result>): Promise<Result> {
-  const write = { isOver: false };
-  return scopes
-    .run({ ...(scopes.getStore() as Scope), write }, work)
-    .finally(() => (write.isOver = true));
+/** Add it at register, after the middlewares that begin transactions and before the app's own. */
+export function watchDocumentCalls(strapi: Core.Strapi): void {
+  strapi.documents.use((_, next) => {
+    const scope = scopes.getStore();
+    if (!scope) return next();
+    const call = { isOver: false, within: scope.call };
+    return scopes.run({ ...scope, call }, async () => next()).finally(() => (call.isOver = true));
+  });
 }
 
 /** Gives work that has outlived a transaction new ones of its own. Call it outside any. */
@@ -72,11 +83,11 @@ export function releaseUnawaitedWork({ db, requestContext }: Core.Strapi): void 
   Object.assign(db, {
     inTransaction: () => inTransaction() && !hasOutlived(),
     transaction(work?: unknown) {
-      const scope = scopes.getStore();
-      if (!scope || !hasOutlived()) return transaction(work);
+      const trx = scopes.getStore()?.trx;
+      if (!trx || !hasOutlived()) return transaction(work);
       const request = requestContext.get();
       const begin = (): Promise<unknown> =>
-        scope.trx.executionPromise.catch(() => undefined).then(() => transaction(work));
+        trx.executionPromise.catch(() => undefined).then(() => transaction(work));
       return outside(() =>
         request ? requestContext.run(request, begin as () => Promise<void>) : begin()
       );

@@ -37,8 +37,7 @@ export async function* migrateRows(
 ): AsyncGenerator<number> {
   const [{ highest }] = await videoTable(strapi).max({ highest: 'id' });
   const last = Number(highest);
-  // A full `strapi import` brings the position that another database had reached.
-  for (let after = from > last ? 0 : from; after < last; await yieldToRequests()) {
+  for (let after = from; after < last; await yieldToRequests()) {
     const upTo = Math.min(after + IDS_A_STEP, last);
     const rows: Row[] = await videoTable(strapi)
       .select(aliased(['id', 'documentId']))

@@ -84,7 +84,11 @@ export function createBackground(strapi: Core.Strapi): Background {
       }),
     async close() {
       shutdown.abort();
-      await Promise.all([...running, ...endless]);
+      // Work on a silent connection would never end.
+      await Promise.race([
+        Promise.all([...running, ...endless]),
+        setTimeout(30_000, undefined, { ref: false }),
+      ]);
     },
   };
 }

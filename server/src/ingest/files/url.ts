@@ -13,6 +13,7 @@ const DOWNLOAD_MS = 300_000;
 const MOST_DOCUMENTS = 50_000;
 // The protocol allows no index in an index, though some sites have one.
 const DEEPEST_INDEX = 3;
+const MOST_IDLE_PAGES = 10;
 
 /** Gives the URL at which the redirects ended. */
 async function download(
@@ -45,6 +46,7 @@ export async function* readUrl(
   // Each URL, with the number of indexes above it. A Map's iterator also visits what is added.
   const urls = new Map([[start, 0]]);
   const items = new Set<string>();
+  let idlePages = 0;
 
   function follow(link: string, location: string, depth: number): void {
     const url = parseUrl(link, location)?.href ?? link;
@@ -76,8 +78,9 @@ export async function* readUrl(
       yield 'video' in found ? { video: at(found.video) } : { problem: at(found.problem) };
     }
     if (next === undefined) return;
-    if (items.size > known || url === start) follow(next, location, depth);
-    else yield remark(url, 'This page has nothing new, so its next link was not followed.');
+    idlePages = items.size > known ? 0 : idlePages + 1;
+    if (idlePages < MOST_IDLE_PAGES) follow(next, location, depth);
+    else yield remark(url, `${idlePages} pages in a row had nothing new, so no more were read.`);
   }
 
   for (const [url, depth] of urls) {

@@ -11,7 +11,7 @@ const INHERITED = ['media:restriction', 'media:rating'];
 const MOST_INHERITED = 20;
 const NAMING = ['guid', 'atom:id', 'link', 'title', 'atom:title', 'media:title'];
 
-/** What every item goes by must be short, or a small file would make much work. */
+/** A base URL is parsed again for every item, so a long one is ignored. */
 const ifShort = (text?: string): string | undefined =>
   text && text.length <= LIMITS.url ? text : undefined;
 
