@@ -8,6 +8,9 @@ import { enforceRules, lockWrites } from './catalogue/publishing';
 import { restoreOwnSchema } from './content-types/own-schema';
 import { videoSchema } from './content-types/schema';
 import { extendContentManager } from './controllers/content-manager';
+import { addLedgerModel, LEDGER_TABLE, rememberDeletions } from './ingest/lists/ledger';
+import { addReportModels } from './ingest/reports/store';
+import { startSchedules } from './ingest/schedules';
 import { checkSources, followSources } from './ingest/sources/hooks';
 import { addFindingsModel } from './jobs/findings';
 import { createLock } from './jobs/state';
@@ -35,6 +38,8 @@ function register({ strapi }: Host): void {
   restoreOwnSchema(strapi);
   addFindingsModel(strapi);
   addChangesModel(strapi);
+  addLedgerModel(strapi);
+  addReportModels(strapi);
   lockWrites(strapi, [VIDEO_UID]);
   followSources(app);
   watchDocumentCalls(strapi);
@@ -43,7 +48,7 @@ function register({ strapi }: Host): void {
 }
 
 async function bootstrap({ strapi }: Host): Promise<void> {
-  await persistTables(strapi, [TABLE, ...linkTablesOf(strapi, VIDEO_UID)]);
+  await persistTables(strapi, [TABLE, LEDGER_TABLE, ...linkTablesOf(strapi, VIDEO_UID)]);
   const runtime = runtimeOf(strapi);
   await createLock(strapi);
   await recordNewBases(runtime);
@@ -51,10 +56,12 @@ async function bootstrap({ strapi }: Host): Promise<void> {
   restoreDatesInFinds(strapi);
   watchWrites(runtime, runtime.feeds.touch);
   enforceRules(runtime);
+  rememberDeletions(strapi);
   await checkSources(runtime);
   await registerActions(strapi);
   runtime.feeds.start();
   startUpkeep(runtime);
+  startSchedules(runtime);
 }
 
 async function destroy({ strapi }: Host): Promise<void> {

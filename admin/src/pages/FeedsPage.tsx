@@ -7,7 +7,7 @@ import { isRecord } from '../../../server/src/shared';
 import { useMay, useRead } from '../strapi/requests';
 import { useText } from '../text';
 import { CheckTab } from './CheckTab';
-import { ImportTab } from './ImportTab';
+import { ImportTab } from './import/ImportTab';
 import { OverviewTab } from './OverviewTab';
 
 export default function FeedsPage(): ReactElement {
@@ -20,7 +20,7 @@ export default function FeedsPage(): ReactElement {
 
   const content = {
     overview: <OverviewTab overview={overview} />,
-    import: <ImportTab locales={overview.locales} />,
+    import: <ImportTab isOpen={search.get('tab') === 'import'} />,
     check: <CheckTab />,
   };
   const tabs = (['overview', 'import', 'check'] as const).filter((tab) => allowed[tab]);

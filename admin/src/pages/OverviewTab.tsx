@@ -11,6 +11,7 @@ import { useMay, useRead } from '../strapi/requests';
 import { useText } from '../text';
 import { FeedUrls, SitemapFiles } from './Addresses';
 import { Counts, GroupList } from './Counts';
+import { Export } from './Export';
 import { JobSection, useJob } from './job';
 import { Section } from './Section';
 import { Sources } from './Sources';
@@ -60,6 +61,7 @@ export function OverviewTab({ overview }: { overview: Overview }): ReactElement 
       <FeedUrls {...overview} />
       {overview.files.length > 0 && <SitemapFiles {...overview} />}
       {overview.hasSources && <Sources />}
+      <Export />
       <Regenerate />
     </Stack>
   );

@@ -21,7 +21,7 @@ import { useRead } from '../strapi/requests';
 import { useText } from '../text';
 
 /** A heading, and what stands under it for an item. */
-type Column<Item> = [string, (item: Item) => ReactNode];
+export type Column<Item> = [string, (item: Item) => ReactNode];
 
 interface Props<Item> {
   columns: Column<Item>[];
@@ -71,7 +71,7 @@ export function PagedTable<Item>({ columns, page, offset, onOffset }: Props<Item
   );
 }
 
-type PagedRoute = Route & (`GET /findings/${string}` | 'GET /group');
+type PagedRoute = Route & (`GET /findings/${string}` | 'GET /group' | 'GET /imports/lines');
 type ItemOf<Name extends PagedRoute> = OutputOf<Name>['items'][number];
 
 interface RemoteProps<Name extends PagedRoute> {
@@ -86,7 +86,9 @@ export function RemoteTable<Name extends PagedRoute>(props: RemoteProps<Name>): 
   const { columns, route, input, isPolling, whenEmpty } = props;
   const t = useText();
   const [offset, setOffset] = useState(0);
-  const { data: page, error } = useRead(route, { ...input, offset }, { isPolling });
+  const { data: page, error } = useRead(route, { ...input, offset } as InputOf<Name>, {
+    isPolling,
+  });
   if (error) return <ErrorNote role="alert">{t('common.readError')}</ErrorNote>;
   if (!page) return <Loader small>{t('common.loading')}</Loader>;
   if (!page.items.length && !page.hasMore && !offset) return whenEmpty;

@@ -57,13 +57,19 @@ export function JobProgress({
   job,
   cancel,
   waiting,
-}: Omit<JobHandle<JobKind>, 'start'> & { waiting?: string }): ReactElement | null {
+  isPreview,
+}: Omit<JobHandle<JobKind>, 'start'> & {
+  waiting?: string;
+  isPreview?: boolean;
+}): ReactElement | null {
   const t = useText();
   if (!job || job.state === 'done') return null;
   if (job.state !== 'running') {
     return (
       <Text role="alert" textColor={job.state === 'failed' ? 'danger600' : 'neutral800'}>
-        {job.state === 'failed' ? job.error : t(`job.${job.state}`)}
+        {job.state === 'failed'
+          ? job.error
+          : t(isPreview ? 'import.previewStopped' : `job.${job.state}`)}
       </Text>
     );
   }

@@ -48,6 +48,9 @@ const Report = memo(function Report({ values, bases, ...ref }: Props) {
           {valid && preview.listing.state === 'draft' && !preview.unread.length && (
             <Note textColor="success700">{t('panel.ready')}</Note>
           )}
+          {preview.absentFrom.map((absence) => (
+            <Note key={absence.feed}>{t('panel.absent', absence)}</Note>
+          ))}
         </Stack>
       )}
       {source && (

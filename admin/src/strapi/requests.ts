@@ -1,7 +1,8 @@
-import { adminApi, useAuth, useNotification } from '@strapi/strapi/admin';
+import { adminApi, useAuth, useFetchClient, useNotification } from '@strapi/strapi/admin';
+import { useState } from 'react';
 
 import { actionId } from '../../../server/src/shared/api';
-import type { Action, InputOf, OutputOf, Route } from '../../../server/src/shared/api';
+import type { Action, Downloads, InputOf, OutputOf, Route } from '../../../server/src/shared/api';
 import { PLUGIN_ID, VIDEO_UID } from '../../../server/src/shared/ids';
 
 interface Request {
@@ -54,18 +55,18 @@ interface Read<Data> {
   refetch(): unknown;
 }
 
-/** Reads nothing while `input` is false. */
+/** Reads nothing while `input` is false. With `idleMs`, it reads that often even when not polling. */
 export const useRead = <Name extends Route>(
   route: Name,
   input: InputOf<Name> | false = {},
-  { about, isPolling }: { about?: string; isPolling?: boolean } = {}
+  { about, isPolling, idleMs = 0 }: { about?: string; isPolling?: boolean; idleMs?: number } = {}
 ): Read<OutputOf<Name>> =>
   api.useVideoSitemapReadQuery(
     { route, input: input || {}, about },
     {
       skip: !input,
       refetchOnMountOrArgChange: !STABLE.includes(route),
-      pollingInterval: isPolling ? 600 : 0,
+      pollingInterval: isPolling ? 600 : idleMs,
     }
   ) as Read<OutputOf<Name>>;
 
@@ -83,6 +84,30 @@ export function useSend<Name extends Route>(
     return undefined;
   }
   return [send, isLoading];
+}
+
+/** A link would not carry the admin's token, so the file is fetched and then handed to the browser. */
+export function useDownload<Path extends keyof Downloads>(
+  path: Path,
+  failure: string
+): [(params: Downloads[Path], name: string) => Promise<void>, boolean] {
+  const { get } = useFetchClient();
+  const { toggleNotification } = useNotification();
+  const [isLoading, setLoading] = useState(false);
+  async function download(params: Downloads[Path], name: string): Promise<void> {
+    setLoading(true);
+    try {
+      const { data } = await get(`/${PLUGIN_ID}${path}`, { params, responseType: 'blob' });
+      const href = URL.createObjectURL(data);
+      Object.assign(document.createElement('a'), { href, download: name }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    } catch {
+      toggleNotification({ type: 'danger', message: failure });
+    } finally {
+      setLoading(false);
+    }
+  }
+  return [download, isLoading];
 }
 
 /** Drops all that the admin panel remembers of videos. */

@@ -1,5 +1,6 @@
 import type { Core, Struct } from '@strapi/strapi';
 
+import { deleteRows, latestVideos } from '../db/dialect';
 import { idsOf } from '../db/transactions';
 import { ANY_BASES, differs, toTime, VIDEO_UID } from '../shared';
 import { inBatches } from '../util/batches';
@@ -21,6 +22,7 @@ export interface Save {
   versions: Versions;
   values: Values;
   publish: boolean;
+  unpublish?: boolean;
 }
 
 /** Dates alone cannot tell: i18n writes to a live row when another locale is published. */
@@ -64,6 +66,18 @@ async function publishedCopies(
   return rows.map((row: Values) => ({ ...row, id: undefined, publishedAt }));
 }
 
+const leavingIn = (saves: Save[]): Row[] =>
+  saves.flatMap(({ versions, unpublish }) => (unpublish && versions.live) || []);
+
+/** Strapi's own unpublish marks a video as one that a person took down, so the mark is removed. */
+async function unpublishAsDocuments(strapi: Core.Strapi, rows: Row[]): Promise<void> {
+  for (const { documentId, locale } of rows) {
+    await strapi.documents(VIDEO_UID).unpublish({ documentId, locale: locale ?? undefined });
+    const drafts = await latestVideos<Row>(strapi, { documentId, locale }, ['id']);
+    await setColumns(strapi, drafts, { wasUnpublished: null });
+  }
+}
+
 /** `now` becomes the `updatedAt` of all that is written. */
 export async function saveVideos(strapi: Core.Strapi, saves: Save[], now: Date): Promise<void> {
   const inserts: Values[] = [];
@@ -92,10 +106,18 @@ export async function saveVideos(strapi: Core.Strapi, saves: Save[], now: Date):
   for await (const data of inBatches(inserts, 100)) {
     await strapi.db.query(VIDEO_UID).createMany({ data });
   }
+
+  const leaving = leavingIn(saves);
+  if (leaving.length && hasLinks(strapi)) await unpublishAsDocuments(strapi, leaving);
+  else await deleteRows(strapi, VIDEO_UID, idsOf(leaving));
 }
 
 /** The same through the Document Service, and so through the app's middlewares. Far slower. */
-export async function saveAsDocuments(strapi: Core.Strapi, saves: Save[]): Promise<void> {
+export async function saveAsDocuments(
+  strapi: Core.Strapi,
+  saves: Save[],
+  now: Date
+): Promise<void> {
   const videos = strapi.documents(VIDEO_UID);
   for (const { versions, values, publish } of saves) {
     const current = versions.draft ?? versions.live;
@@ -105,9 +127,14 @@ export async function saveAsDocuments(strapi: Core.Strapi, saves: Save[]): Promi
     const draft = (await (current
       ? videos.update({ ...params, data })
       : videos.create({ ...params, data }))) as unknown as Row;
-    const imported = { ...values.imported, updatedAt: toTime(draft.updatedAt) };
-    await setColumns(strapi, [draft], { imported: JSON.stringify(imported) });
+    // Strapi chooses the date of the save, which the memory must then hold in place of `now`.
+    const isDated = values.imported?.updatedAt === now.getTime();
+    const imported = isDated
+      ? { ...values.imported, updatedAt: toTime(draft.updatedAt) }
+      : values.imported;
+    if (imported) await setColumns(strapi, [draft], { imported: JSON.stringify(imported) });
     // A workflow checks this action only, and not an update that publishes.
     if (publish) await videos.publish(params);
   }
+  await unpublishAsDocuments(strapi, leavingIn(saves));
 }

@@ -22,14 +22,22 @@ export interface Derived {
   leftOut: string | null;
 }
 
-/** What an import last wrote, so that the next can tell an editor's work from its own. */
+export type TakeDown = 'withdrawn' | 'ended' | 'missing';
+
+/** What imports wrote, so that the next can tell an editor's work from their own. */
 export interface ImportMemory {
-  /** Of the draft, when an import last changed it. */
+  /** Of the draft, when it last held no editor's unpublished change. */
   updatedAt?: number;
-  /** Of each field's value. */
+  /** Of each value that an import wrote, followed by its writer: see ingest/memory.ts. */
   hashes: Partial<Record<Field, string>>;
   /** Fields that a file gave, but that could not be read. */
   unreadable: Field[];
+  /** Whether an import made the video. Absent in format 1. */
+  isImported?: boolean;
+  /** Why an import unpublished it. */
+  takenDown?: TakeDown;
+  /** The document id of a video on another page, which this one may be. */
+  twinOf?: string;
 }
 
 export interface Bookkeeping extends Derived {

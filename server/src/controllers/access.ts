@@ -38,5 +38,6 @@ export function accessTo(strapi: Core.Strapi, ctx: Context, model: string = VIDE
 }
 
 export function demand(allowed: boolean, message?: string): void {
-  if (!allowed) throw new errors.ForbiddenError(message);
+  // Strapi shows the message of a PolicyError only, and a bare "Forbidden" for any other.
+  if (!allowed) throw message ? new errors.PolicyError(message) : new errors.ForbiddenError();
 }

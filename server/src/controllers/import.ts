@@ -1,94 +1,82 @@
-import type { FileHandle } from 'node:fs/promises';
-
 import { errors } from '@strapi/utils';
 import type { Context } from 'koa';
 
-import type { Row } from '../catalogue/columns';
-import { resolveLocale, runImport, type ImportRequest } from '../ingest/files';
-import { addFindings, clearFindings } from '../jobs/findings';
-import type { Progress } from '../jobs/jobs';
+import { toImport, type ImportingUser, type ImportRequest } from '../ingest/lists/request';
+import { runAndRecord } from '../ingest/reports/record';
+import { restoreLine } from '../ingest/reports/restore';
+import { startScheduled } from '../ingest/schedules';
 import type { Runtime } from '../runtime';
-import { FIELDS } from '../shared';
-import type { Field, ImportCounts, ImportProblem, JobResults } from '../shared';
+import { defaultLocale } from '../strapi/plugins';
 import { takeFile } from '../util/scratch-files';
 import { accessTo, demand } from './access';
-import { readImport } from './input';
+import { readImport, readLine, readName } from './input';
 import type { Controller } from './videos';
 
-type Result = JobResults['import'];
-
-function importingUser(
+/** `publishes` is true too for a run that only takes videos down, which needs the same right. */
+export function importingUser(
   { strapi }: Runtime,
   ctx: Context,
-  locale: string,
-  publish: boolean
-): Pick<ImportRequest, 'user' | 'demandFields'> {
+  publishes: boolean
+): ImportingUser {
   const { can, keep } = accessTo(strapi, ctx);
   const { user } = ctx.state;
-  const own = { locale, createdBy: user };
-  demand(
-    can.create(own) && can.update(own),
-    'To import, your role must be allowed to create and update videos in this locale.'
-  );
-  demand(
-    !publish || can.publish(own),
-    'Your role may not publish videos in this locale. Import them as drafts.'
-  );
-  const mayChange = async (rows: Row[]): Promise<Row[]> =>
-    keep(publish ? 'publish' : 'update', await keep('update', rows));
-  function demandFields(fields: Field[]): void {
-    const barred = fields.filter((field) => !can.create(own, field) || !can.update(own, field));
-    const labels = barred.map((field) => FIELDS[field].label).join(', ');
-    demand(!barred.length, `Nothing was imported: your role may not fill in ${labels}.`);
+  const own = (locale: string): object => ({ locale, createdBy: user });
+  const refusals = new Map<string, string | undefined>();
+  function refusalIn(locale: string): string | undefined {
+    if (!can.create(own(locale)) || !can.update(own(locale))) {
+      return `To import, your role must be allowed to create and update videos in the locale ${locale}.`;
+    }
+    return publishes && !can.publish(own(locale))
+      ? `Your role may not publish or unpublish videos in the locale ${locale}. Import them as drafts.`
+      : undefined;
   }
-  return { user: { id: user.id, mayChange }, demandFields };
+  return {
+    id: user.id,
+    name: [user.firstname, user.lastname].filter(Boolean).join(' ') || user.username || user.email,
+    keep,
+    refusalIn: (locale) =>
+      (refusals.has(locale) ? refusals : refusals.set(locale, refusalIn(locale))).get(locale),
+    mayFill: (field, locale) => can.create(own(locale), field) && can.update(own(locale), field),
+  };
 }
 
 /** Strapi deletes an upload when its request ends, and the job runs on. */
-function takeUpload(ctx: Context): Promise<FileHandle> {
+async function takeUpload(ctx: Context): Promise<ImportRequest['from']> {
   const [upload] = [ctx.request.files?.files ?? []].flat();
   if (!upload) throw new errors.ValidationError('Choose a file, or give a URL.');
-  return takeFile(upload.filepath);
+  return { upload: await takeFile(upload.filepath), name: upload.originalFilename ?? 'upload' };
 }
 
-/** The problems go to the database, where the report reads them page by page. */
-async function importWithReport(
-  runtime: Runtime,
-  request: Omit<ImportRequest, 'onProblems'>,
-  { signal, report }: Progress<Result>
-): Promise<Result> {
-  const more = { problems: 0, dryRun: Boolean(request.dryRun) };
-  async function onProblems(problems: ImportProblem[]): Promise<void> {
-    const findings = problems.map((data) => ({ data }));
-    await addFindings(runtime.strapi, 'import', findings);
-    more.problems += problems.length;
-  }
-  const progress: Progress<ImportCounts> = {
-    signal,
-    report: (done, total, counts) => report(done, total, counts && { ...counts, ...more }),
-  };
-  await clearFindings(runtime.strapi, 'import');
-  return { ...(await runImport(runtime, { ...request, onProblems }, progress)), ...more };
-}
-
-export const startImport: Controller<'POST /jobs/import'> = async (runtime, ctx) => {
-  const { url, publish = false, dryRun, ...given } = readImport(ctx);
-  const from = url ? { url } : { upload: await takeUpload(ctx) };
-  const dropUpload = async (): Promise<void> => from.upload?.close();
+export const startImport: Controller<'POST /jobs/import'> = async (app, ctx) => {
+  const { url, publish, dryRun, locale, name, missing, page, skipDeadFiles } = readImport(ctx);
+  const options = { publish, dryRun, locale, name, missing, page, skipDeadFiles };
+  const from = url ? { url } : await takeUpload(ctx);
+  const dropUpload = async (): Promise<unknown> => 'upload' in from && from.upload.close();
   try {
-    const locale = await resolveLocale(runtime, given.locale);
-    const request = {
-      from,
-      locale,
-      publish,
-      dryRun,
-      ...importingUser(runtime, ctx, locale, publish),
-    };
-    return await runtime.jobs.start('import', (progress) =>
-      importWithReport(runtime, request, progress).finally(dropUpload)
+    const user = importingUser(app, ctx, Boolean(publish) || missing === 'unpublish');
+    const request = await toImport(app.strapi, { ...options, from, user });
+    const refusal = user.refusalIn(request.locale);
+    demand(!refusal, refusal);
+    const shelf = dryRun ? 'preview' : 'admin';
+    return await app.jobs.start('import', (progress) =>
+      runAndRecord(app, request, { ...progress, shelf }).finally(dropUpload)
     );
   } catch (error) {
     await dropUpload();
     throw error;
   }
 };
+
+/** It runs as it would by itself, so the user needs only the rights to do the like. */
+export const runSchedule: Controller<'POST /imports/schedule'> = async (app, ctx) => {
+  const { name } = readName(ctx);
+  const { locale, publish, missing } = app.settings.imports[name] ?? {};
+  const user = importingUser(app, ctx, Boolean(publish) || missing === 'unpublish');
+  const refusal = user.refusalIn(locale ?? (await defaultLocale(app.strapi)));
+  demand(!refusal, refusal);
+  if (!(await startScheduled(app, name)))
+    throw new errors.ApplicationError('This is already running.');
+};
+
+export const restore: Controller<'POST /imports/restore'> = (app, ctx) =>
+  restoreLine(app, readLine(ctx), (publishes) => importingUser(app, ctx, publishes));

@@ -1,8 +1,15 @@
 import { validateYupSchemaSync, yup } from '@strapi/utils';
 import type { Context } from 'koa';
 
-import { GROUPS } from '../shared';
-import type { Group, ImportOptions, RestrictionRequest, Unchecked, VideoRef } from '../shared';
+import { GROUPS, LIMITS, LINE_KINDS } from '../shared';
+import type {
+  Group,
+  ImportOptions,
+  LineKind,
+  RestrictionRequest,
+  Unchecked,
+  VideoRef,
+} from '../shared';
 
 /* The shapes of admin requests. A wrong one is answered with 400. */
 
@@ -46,9 +53,36 @@ export const readRestriction = reader<RestrictionRequest>({
   applyToLive: yup.boolean().default(false),
 });
 
+// A form sends an empty text for what was left out.
+const optional = (limit: number) =>
+  yup
+    .string()
+    .trim()
+    .max(limit)
+    .transform((text) => text || undefined);
+
 export const readImport = reader<ImportOptions & { url?: string }>({
-  url: yup.string().trim().max(4096),
-  locale: yup.string().max(255),
+  url: optional(4096),
+  name: optional(4096),
+  page: optional(4096),
+  locale: optional(255),
   publish: yup.boolean().default(false),
   dryRun: yup.boolean().default(false),
+  skipDeadFiles: yup.boolean().default(false),
+});
+
+export const readLocale = reader<{ locale?: string }>({ locale: optional(255) });
+
+export const readName = reader<{ name: string }>({ name: yup.string().max(255).required() });
+
+const id = yup.number().integer().min(1).max(LIMITS.integer).required();
+
+export const readRun = reader<{ run: number }>({ run: id });
+
+export const readLine = reader<{ run: number; line: number }>({ run: id, line: id });
+
+export const readLines = reader<{ run: number; kind?: LineKind; offset: number }>({
+  run: id,
+  kind: yup.mixed().oneOf(Array.from(LINE_KINDS)),
+  offset,
 });

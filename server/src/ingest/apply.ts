@@ -1,96 +1,121 @@
 import { isDeepStrictEqual } from 'node:util';
 
+import { requiredFieldsOf } from '../catalogue/app-fields';
 import { saveAsDocuments, saveVideos, type Save } from '../catalogue/bulk';
 import type { Row } from '../catalogue/columns';
 import { setColumns, type Versions } from '../catalogue/table';
 import { idsOf } from '../db/transactions';
 import type { App } from '../settings';
 import { workflowOf } from '../strapi/plugins';
-import { decide, leftAlone, type Decision } from './decide';
-import { identify } from './identify';
+import { decide, type Terms } from './decide';
+import { leftAlone, refusalOf, type Decision } from './decision';
 import type { Placed } from './types';
 
-export interface ApplyOptions {
-  publish: boolean;
+export interface ApplyOptions extends Omit<Terms, 'bases'> {
   dryRun?: boolean;
-  /** For an import from the admin panel: who runs it, and which existing videos they may change. */
-  user?: { id: number; mayChange(rows: Row[]): Promise<Row[]> };
+  /** For an import from the admin panel: who runs it, and the videos on which they have a right. */
+  user?: { id: number; keep(right: 'update' | 'publish', rows: Row[]): Promise<Row[]> };
 }
 
-async function save(
-  app: App,
-  batch: Placed[],
-  existing: Versions[],
+/** A candidate, with the rows that its video has now. */
+export interface Target<Video = Placed> {
+  candidate: Video;
+  versions: Versions;
+}
+
+export const currentOf = ({ draft, live }: Versions): Row | undefined => draft ?? live;
+
+/** As it is stored, without its undefined keys. */
+const asStored = (memory: object): object => JSON.parse(JSON.stringify(memory));
+
+export async function saveDecisions(
+  { strapi }: App,
+  targets: Target<Pick<Placed, 'documentId' | 'locale' | 'source'>>[],
   decisions: Decision[],
   { userId, hasWorkflow }: { userId?: number; hasWorkflow: boolean }
 ): Promise<void> {
   const now = new Date();
   const saves: Save[] = [];
-  for (const [at, { values, memory, publish }] of decisions.entries()) {
-    const { documentId, locale, source } = batch[at];
-    const versions = existing[at];
+  for (const [
+    at,
+    { values, memory, publish = false, unpublish, isEditors },
+  ] of decisions.entries()) {
+    const { candidate, versions } = targets[at];
+    const { documentId, locale, source } = candidate;
     const { draft, live } = versions;
-    const imported = memory && values ? { ...memory, updatedAt: now.getTime() } : memory;
-    const identity =
-      draft || live ? {} : { documentId, locale, sourceEntry: source?.entry, createdBy: userId };
+    const imported =
+      memory && values && !isEditors ? { ...memory, updatedAt: now.getTime() } : memory;
     if (values) {
+      const identity =
+        draft || live ? {} : { documentId, locale, sourceEntry: source?.entry, createdBy: userId };
+      const marks = { ...(imported && { imported }), ...(unpublish && { wasUnpublished: null }) };
       saves.push({
         versions,
         publish,
-        values: { ...values, ...identity, imported, updatedBy: userId },
+        unpublish,
+        values: { ...values, ...identity, ...marks, updatedBy: userId },
       });
     }
-    if (publish || !imported) continue;
+    if (publish || unpublish || !imported) continue;
     // The live row keeps the memory too: discarding a draft must then read as an editor's change.
     const unwritten = [live ?? [], (!values && draft) || []].flat();
-    const outdated = unwritten.filter((row) => !isDeepStrictEqual(row.imported, imported));
-    await setColumns(app.strapi, outdated, { imported: JSON.stringify(imported) });
+    const stored = asStored(imported);
+    const outdated = unwritten.filter((row) => !isDeepStrictEqual(row.imported, stored));
+    await setColumns(strapi, outdated, { imported: JSON.stringify(imported) });
   }
-  await (hasWorkflow ? saveAsDocuments(app.strapi, saves) : saveVideos(app.strapi, saves, now));
+  await (hasWorkflow ? saveAsDocuments : saveVideos)(strapi, saves, now);
 }
 
-/** The one way in. The caller holds a transaction and `rows`, among which the candidates are sought. */
+/** What the app itself has against publishing each video, if anything. */
+async function obstaclesTo(
+  { strapi }: App,
+  targets: Target[]
+): Promise<{ hasWorkflow: boolean; of(versions: Versions): string | undefined }> {
+  // A source's video is reviewed as its entry, and nobody could fill in a field of it.
+  if (targets.every(({ candidate }) => candidate.source))
+    return { hasWorkflow: false, of: () => undefined };
+  const draftIds = idsOf(targets.flatMap(({ versions }) => versions.draft ?? []));
+  const stageAwaited = await workflowOf(strapi, draftIds);
+  const lacking = await requiredFieldsOf(strapi, draftIds);
+  return {
+    hasWorkflow: Boolean(stageAwaited),
+    of({ draft, live }) {
+      const stage = stageAwaited?.(draft?.id);
+      if (stage) return `its workflow requires the stage “${stage}”.`;
+      // A live row is changed in place, so a correction still reaches one that predates the field.
+      const [field] = live && !stageAwaited ? [] : (lacking?.(draft?.id) ?? []);
+      return field && `your app requires the field “${field}”. Fill it in, and publish the video.`;
+    },
+  };
+}
+
+/** The one way in. The caller holds a transaction, and the locks of these videos. */
 export async function applyBatch(
   app: App,
-  batch: Placed[],
-  rows: Row[],
+  targets: Target[],
   options: ApplyOptions
 ): Promise<Decision[]> {
-  const { bases } = app.settings;
-  const { user } = options;
-  const existing = identify(batch, rows, bases);
-  const current = existing.map(({ draft, live }) => draft ?? live);
-  const known = current.filter((row) => row !== undefined);
-  const changeable = new Set(user ? await user.mayChange(known) : known);
-  // A source's video is reviewed as its entry, and nobody could move it to another stage.
-  const draftIds = idsOf(existing.flatMap(({ draft }) => draft ?? []));
-  const stageAwaited = batch.every(({ source }) => source)
-    ? undefined
-    : await workflowOf(app.strapi, draftIds);
-  const decisions = batch.map((candidate, at) => {
-    const row = current[at];
-    if (row && !changeable.has(row)) {
-      return leftAlone(candidate, 'Left alone: your role may not change this video.');
+  const { user, list, publish } = options;
+  const terms = { list, publish, bases: app.settings.bases };
+  const known = targets.flatMap(({ versions }) => currentOf(versions) ?? []);
+  const changeable = new Set(user ? await user.keep('update', known) : known);
+  const publishable = new Set(user ? await user.keep('publish', known) : known);
+  const obstacles = await obstaclesTo(app, targets);
+
+  const decisions = targets.map(({ candidate, versions }): Decision => {
+    const row = currentOf(versions);
+    const decision = decide(candidate, versions, terms);
+    const needsPublisher = publish || decision.unpublish;
+    if (row && (!changeable.has(row) || (needsPublisher && !publishable.has(row)))) {
+      return leftAlone(refusalOf(candidate, 'Left alone: your role may not change this video.'));
     }
-    // The file can hold a video under both its first address and its corrected one.
-    if (row && current.indexOf(row) < at) {
-      return leftAlone(candidate, 'Skipped: an earlier entry is the same video.');
-    }
-    const decision = decide(candidate, existing[at], options.publish, bases);
-    const stage = decision.publish && stageAwaited?.(existing[at].draft?.id);
-    if (!stage) return decision;
-    const asDraft = decide(candidate, existing[at], false, bases);
-    const { problems } = leftAlone(
-      candidate,
-      `Not published: its workflow requires the stage “${stage}”.`
-    );
-    return { ...asDraft, problems: [...asDraft.problems, ...problems] };
+    const obstacle = decision.publish && obstacles.of(versions);
+    if (!obstacle) return decision;
+    const asDraft = decide(candidate, versions, { ...terms, publish: false });
+    const problems = [...asDraft.problems, refusalOf(candidate, `Not published: ${obstacle}`)];
+    return { ...asDraft, problems, isWaiting: true };
   });
-  if (!options.dryRun) {
-    await save(app, batch, existing, decisions, {
-      userId: user?.id,
-      hasWorkflow: Boolean(stageAwaited),
-    });
-  }
+  if (!options.dryRun)
+    await saveDecisions(app, targets, decisions, { ...obstacles, userId: user?.id });
   return decisions;
 }

@@ -1,41 +1,43 @@
 import { isModified } from '../catalogue/bulk';
 import type { ImportMemory } from '../catalogue/columns';
-import { readBack } from '../catalogue/exact-dates';
 import type { Versions } from '../catalogue/table';
-import { approve, differs, everyField, messageOf, toTime } from '../shared';
-import type { Bases, Field, ImportProblem, Unchecked } from '../shared';
-import { firstMemory, merge } from './merge';
-import type { Candidate, Placed } from './types';
+import {
+  approve,
+  differs,
+  everyField,
+  FIELD_NAMES,
+  isProviderPage,
+  normalForm,
+  toTime,
+} from '../shared';
+import type { Bases, Unchecked } from '../shared';
+import {
+  brokenRules,
+  hasEditorsDraft,
+  isEmpty,
+  leftAlone,
+  noteOn,
+  refusalOf,
+  takeDown,
+  type Decision,
+} from './decision';
+import { AUTOMATIC, memoryOf, toMark } from './memory';
+import { merge, type Merged } from './merge';
+import { isRefusal, type Placed, type Remark } from './types';
 
-export interface Decision {
-  outcome: 'created' | 'updated' | 'unchanged';
-  /** To write. Absent when the video stays as it is. */
-  values?: Unchecked;
-  memory?: ImportMemory;
+export interface Terms {
   publish: boolean;
-  problems: ImportProblem[];
+  /** The list that is the writer of these values. */
+  list: string;
+  bases: Bases;
 }
 
-export const leftAlone = ({ where }: Candidate, message: string | false): Decision => ({
-  outcome: 'unchanged',
-  publish: false,
-  problems: message ? [{ where, field: null, message }] : [],
-});
-
-/** Whether someone, not an import, has saved changes that are not published. */
-function hasEditorsDraft({ draft, live }: Versions): boolean {
-  if (!draft || (live && !isModified({ draft, live }))) return false;
-  const imported = draft.imported?.updatedAt;
-  return !imported || ![imported, readBack(imported)].includes(toTime(draft.updatedAt));
-}
+const FOLLOWS_ENTRY = 'Left alone: this video follows another entry.';
+const PENDING = 'an editor has unpublished changes to this video.';
 
 /** A source's video has no editor, so it is its entry's in every field. */
-function mirror(
-  { values, standIns, source }: Placed,
-  { draft, live }: Versions,
-  bases: Bases
-): Decision {
-  const whole = everyField((field) => standIns[field] ?? values[field] ?? null);
+function mirror({ values, source }: Placed, { draft, live }: Versions, bases: Bases): Decision {
+  const whole = everyField((field) => values[field] ?? null);
   const earlier = (live ?? draft)?.publicationDate ?? source?.publishedAt;
   whole.publicationDate = approve(whole, bases, earlier).date ?? whole.publicationDate;
   const publish = [draft, live].some((row) => !row || differs(row, whole, bases));
@@ -43,50 +45,167 @@ function mirror(
   return { outcome, values: publish ? whole : undefined, publish, problems: [] };
 }
 
-/** What to do with one video. Pure, so a dry run is the same decision without the write. */
-export function decide(
-  candidate: Placed,
-  versions: Versions,
-  publishing: boolean,
-  bases: Bases
-): Decision {
-  if (candidate.source) return mirror(candidate, versions, bases);
+/** A row of an export is its video as it then was, so what differs now is a person's edit. */
+function edit(candidate: Placed, versions: Versions, { publish: wanted, bases }: Terms): Decision {
   const { draft, live } = versions;
   const current = draft ?? live;
-  const before = current?.imported ?? firstMemory(live, bases);
-  const { values, memory, problems } = merge(candidate, current, before, bases);
-  const hasChanges = Object.keys(values).length > 0;
-  const isAtOdds = hasChanges || problems.length > 0;
-  if (current?.sourceEntry) {
-    return leftAlone(candidate, isAtOdds && 'Left alone: this video follows another entry.');
+  const given = FIELD_NAMES.filter(
+    (field) => field in candidate.values || candidate.blank.includes(field)
+  );
+  const changed: Unchecked = {};
+  for (const field of given) {
+    const value = candidate.values[field] ?? null;
+    if (normalForm(field, value, bases) !== normalForm(field, current?.[field], bases))
+      changed[field] = value;
   }
-  if (hasEditorsDraft(versions)) {
-    const message = 'Left alone: an editor has unpublished changes to this video.';
-    return { ...leftAlone(candidate, (isAtOdds || publishing) && message), memory: before };
-  }
-
-  const merged: Unchecked = { ...current, ...values };
-  const { problems: broken, date } = approve(merged, bases, live?.publicationDate);
-  const note = (field: Field | null, message: string): number =>
-    problems.push({ where: candidate.where, field, message });
-  for (const problem of broken) note(problem.field, messageOf(problem));
-  const staysDown = publishing && !live && (draft?.wasUnpublished || memory.unreadable.length > 0);
-  if (staysDown && draft?.wasUnpublished) {
-    note(null, 'Someone unpublished this video, so it stays a draft.');
-  } else if (staysDown && !candidate.isHeld) {
-    note(
-      memory.unreadable[0],
-      'An earlier file gave a value that could not be read. Give it again, or publish the video by hand.'
-    );
+  if (isEmpty(changed)) return leftAlone();
+  const isStale = toTime(current?.updatedAt) > (candidate.exported?.updatedAt ?? 0);
+  if (isStale || current?.sourceEntry) {
+    const why = isStale ? 'Left alone: this video has been saved since the export.' : FOLLOWS_ENTRY;
+    return { ...leftAlone(noteOn(candidate, why)), kept: changed };
   }
 
-  const isBehind = !live || hasChanges || isModified(versions);
-  const publish = publishing && isBehind && !broken.length && !candidate.isHeld && !staysDown;
-  const outcome = current ? (hasChanges ? 'updated' : 'unchanged') : 'created';
-  const decision = { outcome, memory, publish, problems } as const;
-  if (!publish) return { ...decision, values: outcome === 'unchanged' ? undefined : values };
+  const { problems: broken, date } = approve(
+    { ...current, ...changed },
+    bases,
+    live?.publicationDate
+  );
+  const problems = brokenRules(candidate, broken);
+  const isPending = !live || isModified(versions);
+  if (wanted && isPending) {
+    problems.push(noteOn(candidate, 'Not published: the exported video had unpublished changes.'));
+  }
+  const publish = wanted && !isPending && ![...problems, ...candidate.problems].some(isRefusal);
+  const values = publish && date ? { ...changed, publicationDate: date } : changed;
+  return { outcome: 'updated', values, changed, publish, isEditors: true, problems };
+}
+
+function withdraw(candidate: Placed, versions: Versions, memory: ImportMemory): Decision {
+  const says = `The list marks this video as ${candidate.withdrawn}`;
+  if (!versions.live) {
+    return versions.draft
+      ? leftAlone()
+      : { outcome: 'skipped', problems: [noteOn(candidate, `${says}, so it is not imported.`)] };
+  }
+  if (memory.takenDown === 'withdrawn') {
+    return leftAlone(noteOn(candidate, `${says}, but someone has published it again.`));
+  }
+  const problems = [noteOn(candidate, `${says}, so it comes down.`)];
+  return { ...takeDown(versions, memory, 'withdrawn'), problems };
+}
+
+/** Why a draft that breaks no rule is still not the import's to publish. */
+function reasonToStayDown(
+  candidate: Placed,
+  versions: Versions,
+  memory: ImportMemory
+): Remark | undefined {
+  if (versions.live) return undefined;
+  if (versions.draft?.wasUnpublished) {
+    return noteOn(candidate, 'Someone unpublished this video, so it stays a draft.');
+  }
+  if (hasEditorsDraft(versions)) return noteOn(candidate, `Not published: ${PENDING}`);
+  const [unread] = memory.unreadable;
+  if (!unread || candidate.problems.some(isRefusal)) return undefined;
+  const message =
+    'An earlier file gave a value that could not be read. Give it again, or publish the video by hand.';
+  return refusalOf(candidate, message, unread);
+}
+
+/** Writes what was merged to the draft, and publishes that where it may. */
+function write(
+  candidate: Placed,
+  versions: Versions,
+  merged: Merged,
+  { publish: wanted, bases }: Terms
+): Decision {
+  const { draft, live } = versions;
+  const { values: changed, kept, memory } = merged;
+  const after: Unchecked = { ...(draft ?? live), ...changed };
+  const { problems: broken, date } = approve(after, bases, live?.publicationDate);
+  const problems = merged.notes.map(([field, message]) => noteOn(candidate, message, field));
+  problems.push(...brokenRules(candidate, broken));
+  if (isProviderPage(String(after.loc))) {
+    const message =
+      "This page is a provider's, and not on your site. Give the import a page pattern, or fill in the page.";
+    problems.push(refusalOf(candidate, message, 'loc'));
+  }
+  const reason = wanted ? reasonToStayDown(candidate, versions, memory) : undefined;
+  if (reason) problems.push(reason);
+
+  const outcome = (draft ?? live) ? (isEmpty(changed) ? 'unchanged' : 'updated') : 'created';
+  const decision = { outcome, memory, changed, kept, problems } as const;
+  const isBehind = !live || !isEmpty(changed) || isModified(versions);
+  if (!wanted || !isBehind || reason || [...problems, ...candidate.problems].some(isRefusal)) {
+    const isEditors = hasEditorsDraft(versions);
+    return { ...decision, isEditors, values: outcome === 'unchanged' ? undefined : changed };
+  }
 
   // An earlier import may have changed the draft alone, so the live version takes every field.
-  const whole = live ? everyField((field) => merged[field]) : values;
-  return { ...decision, values: { ...whole, publicationDate: date ?? merged.publicationDate } };
+  const values = live ? everyField((field) => after[field]) : { ...changed };
+  const hashes = { ...memory.hashes };
+  if (date) {
+    values.publicationDate = date;
+    hashes.publicationDate = toMark(normalForm('publicationDate', date, bases), AUTOMATIC);
+  }
+  return {
+    ...decision,
+    values,
+    publish: true,
+    memory: { ...memory, hashes, takenDown: undefined },
+  };
 }
+
+function follow(candidate: Placed, versions: Versions, terms: Terms): Decision {
+  const { draft, live } = versions;
+  const current = draft ?? live;
+  const before = { ...memoryOf(current, terms.bases), twinOf: candidate.twinOf };
+  const merged = merge(candidate, current ?? {}, before, terms);
+  const unwritten = { ...merged.kept, ...merged.values };
+  const isAtOdds = !isEmpty(merged.values) || merged.notes.length > 0;
+  if (current?.sourceEntry) {
+    const isNoted = isAtOdds || candidate.withdrawn;
+    return isNoted
+      ? { ...leftAlone(noteOn(candidate, FOLLOWS_ENTRY)), kept: unwritten }
+      : leftAlone();
+  }
+  if (candidate.withdrawn) return withdraw(candidate, versions, before);
+
+  const { expirationDate: end } = candidate.values;
+  const hasEnded = Boolean(end) && toTime(end) <= Date.now() && !('expirationDate' in merged.kept);
+  const comesDown = hasEnded && Number(live?.listedUntil) > Date.now();
+  const isPending = live && hasEditorsDraft(versions);
+  const publish = terms.publish && !comesDown && !(hasEnded && !live && before.takenDown);
+  const notes = isAtOdds || publish ? [noteOn(candidate, `Left alone: ${PENDING}`)] : [];
+  const decision: Decision = isPending
+    ? { ...leftAlone(...notes), kept: unwritten, isWaiting: isAtOdds || undefined }
+    : write(candidate, versions, merged, { ...terms, publish });
+  if (!comesDown) return decision;
+  const ended = noteOn(
+    candidate,
+    'This date has passed, so the video comes down.',
+    'expirationDate'
+  );
+  return {
+    ...decision,
+    ...takeDown(versions, decision.memory ?? before, 'ended'),
+    outcome: decision.outcome,
+    values: decision.values ?? {},
+    problems: [...decision.problems, ended],
+  };
+}
+
+/** Pure, so a dry run is the same decision without the write. */
+export function decide(candidate: Placed, versions: Versions, terms: Terms): Decision {
+  if (candidate.source) return mirror(candidate, versions, terms.bases);
+  if (!candidate.exported) return follow(candidate, versions, terms);
+  return isEditOf(candidate, versions)
+    ? edit(candidate, versions, terms)
+    : follow(candidate, versions, {
+        ...terms,
+        publish: terms.publish && !candidate.exported.isDraft,
+      });
+}
+
+export const isEditOf = ({ exported, id }: Placed, { draft, live }: Versions): boolean =>
+  Boolean(exported) && id === (draft ?? live)?.documentId;

@@ -10,19 +10,19 @@ import {
   toStorable,
   Unreadable,
 } from '../shared';
-import type { Bases, Field, ImportProblem, Unchecked } from '../shared';
+import type { Bases, Field, Unchecked } from '../shared';
 import { toPlainText } from '../util/plain-text';
-import type { Candidate, RawVideo } from './types';
+import type { Candidate, RawVideo, Remark } from './types';
 
 const MENDS = fieldsWith(({ mend }) => mend);
-const STAND_INS = fieldsWith(({ standIn }) => standIn);
 
 type Note = (field: Field | null, message: string) => void;
 
 /** Nothing is parsed past a limit, so the time that a file takes follows its size. */
 function readValue(field: Field, text: string | string[], raw: RawVideo): unknown {
   const { input, fromText } = FIELDS[field];
-  if (input === 'text') return fromText(String(text).slice(0, LIMITS.rawText));
+  if (input === 'text')
+    return fromText(raw.isExact ? String(text) : String(text).slice(0, LIMITS.rawText));
   if (String(text).length > LIMITS.rawValue) return new Unreadable('is far too long.');
   return typeof text === 'string' ? fromText(text, raw.mayGroupWithDots) : text;
 }
@@ -55,12 +55,14 @@ function mendValues(values: Unchecked, raw: RawVideo, bases: Bases, noteOn: Note
 
 /** Turns what was given into field values, mending what needs no guess and noting each change. */
 export function toCandidate(raw: RawVideo, bases: Bases): Candidate {
-  const problems: ImportProblem[] = [];
-  const note: Note = (field, message) => problems.push({ where: raw.where, field, message });
-  const held: (Field | null)[] = [];
-  const hold: Note = (field, message) => {
-    held.push(field);
-    note(field, `${message} Until this is mended, the import does not publish the video.`);
+  const { where, id, withdrawn, exported } = raw;
+  const problems: Remark[] = [];
+  const note: Note = (field, message) => problems.push({ where, field, message, severity: 'note' });
+  const unreadable: Field[] = [];
+  const hold: Note = (field, why) => {
+    if (field) unreadable.push(field);
+    const message = `${why} Until this is mended, the import does not publish the video.`;
+    problems.push({ where, field, message, severity: 'refusal' });
   };
   if (raw.doubt) hold(null, raw.doubt);
   if (raw.remark) note(null, raw.remark);
@@ -75,20 +77,13 @@ export function toCandidate(raw: RawVideo, bases: Bases): Candidate {
     else values[field] = value;
   }
   if (!raw.isExact) mendValues(values, raw, bases, note);
+  if (raw.page) values.loc = raw.page;
 
   const storable = toStorable(values);
   for (const problem of storable.problems) hold(problem.field, messageOf(problem));
-  const standIns: Unchecked = {};
-  for (const [field, { from }] of STAND_INS) {
-    if (!values[field]) standIns[field] = from(storable.values);
-  }
-  return {
-    where: raw.where,
-    values: storable.values,
-    standIns,
-    problems,
-    isHeld: held.length > 0,
-    unstorable: storable.problems,
-    unreadable: held.filter((field) => field !== null),
-  };
+  const blank = FIELD_NAMES.filter(
+    (field) => field in raw.text && isUnset(values[field]) && !unreadable.includes(field)
+  );
+  const read = { values: storable.values, unstorable: storable.problems };
+  return { where, id, withdrawn, exported, ...read, blank, problems, unreadable };
 }

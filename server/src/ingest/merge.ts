@@ -1,73 +1,91 @@
-import type { ImportMemory, Row } from '../catalogue/columns';
-import { checkVideo, FIELD_NAMES, FIELDS, isUnset, normalForm } from '../shared';
-import type { Bases, Field, ImportProblem, Unchecked } from '../shared';
-import { hashToText } from '../util/hash';
+import type { ImportMemory } from '../catalogue/columns';
+import { checkVideo, FIELD_NAMES, FIELDS, isUnset, normalForm, toTime } from '../shared';
+import type { Bases, Field, Unchecked } from '../shared';
+import { AUTOMATIC, isUnclaimed, toMark, writerOf } from './memory';
 import type { Candidate } from './types';
 
-const hashOf = (field: Field, value: unknown, bases: Bases): string =>
-  hashToText(normalForm(field, value, bases), 8);
-
-// The feeds give an inferred type as if it had been typed.
-const asListed = (row: Row, bases: Bases): Unchecked => ({
-  ...row,
-  mimeType: row.mimeType || checkVideo(row, bases).video.mimeType,
-});
-
-/** For a video that no import has met: what is published now is where an editor's changes start. */
-export function firstMemory(live: Row | undefined, bases: Bases): ImportMemory {
-  const values = live ? asListed(live, bases) : {};
-  const set = FIELD_NAMES.filter((field) => !isUnset(values[field]));
-  return {
-    hashes: Object.fromEntries(set.map((field) => [field, hashOf(field, values[field], bases)])),
-    unreadable: [],
-  };
+export interface Merged {
+  /** Those to write. Null empties a field. */
+  values: Unchecked;
+  /** The file's values that are not written. */
+  kept: Unchecked;
+  notes: [Field, string][];
+  memory: ImportMemory;
 }
+
+const EMPTY = 'null';
+
+/** The feeds give an inferred type as if it had been typed. */
+const isImplied = (field: Field, value: unknown, stored: Unchecked, bases: Bases): boolean =>
+  field === 'mimeType' && !stored.mimeType && checkVideo(stored, bases).video.mimeType === value;
 
 /** A three-way merge: a field follows the file unless an editor changed it since `before`. */
 export function merge(
   candidate: Candidate,
-  current: Row | undefined,
+  stored: Unchecked,
   before: ImportMemory,
-  bases: Bases
-): { values: Unchecked; memory: ImportMemory; problems: ImportProblem[] } {
-  const values: Unchecked = {};
+  { list, bases }: { list: string; bases: Bases }
+): Merged {
+  const { values, kept, notes }: Omit<Merged, 'memory'> = { values: {}, kept: {}, notes: [] };
   const hashes = { ...before.hashes };
-  const problems: ImportProblem[] = [];
-  const note = (field: Field, message = ''): number =>
-    problems.push({ where: candidate.where, field, message });
-  const stored = current && asListed(current, bases);
+  const formOf = (field: Field, value: unknown): string => normalForm(field, value, bases);
+  const writerOfStored = (field: Field): string | undefined =>
+    writerOf(hashes[field], formOf(field, stored[field]));
+
+  function write(field: Field, value: unknown, writer: string): void {
+    const form = formOf(field, value);
+    if (form !== formOf(field, stored[field])) values[field] = value ?? null;
+    hashes[field] = form === EMPTY ? undefined : toMark(form, writer);
+  }
+
+  function follow(field: Field, value: unknown): void {
+    const isSame = value === stored[field] || formOf(field, value) === formOf(field, stored[field]);
+    // An editor's value stays theirs even where the file agrees, and a list's stays that list's.
+    if (isSame && !isUnclaimed(hashes[field])) return;
+    const writer = writerOfStored(field);
+    if (writer !== undefined || (!hashes[field] && formOf(field, stored[field]) === EMPTY)) {
+      if ('contentLoc' in values || !isImplied(field, value, stored, bases))
+        write(field, value, list);
+    } else if (!isSame) {
+      kept[field] = value;
+      if (writerOf(hashes[field], formOf(field, value)) === undefined) {
+        notes.push([field, 'An editor has set this. Their value was kept.']);
+      }
+    }
+  }
+
+  function withoutValue(field: Field): void {
+    const { standIn } = FIELDS[field];
+    const isBlank = candidate.blank.includes(field);
+    if (!hashes[field] && !(standIn && isUnset(stored[field]))) return;
+    const writer = hashes[field] ? writerOfStored(field) : AUTOMATIC;
+    if (writer === AUTOMATIC ? standIn : isBlank && writer === list) {
+      const blanks = Object.fromEntries(candidate.blank.map((name) => [name, undefined]));
+      write(field, standIn?.from({ ...stored, ...blanks, ...candidate.values }), AUTOMATIC);
+      if (standIn && values[field]) notes.push([field, standIn.note]);
+    } else if (isBlank && writer !== undefined && writer !== AUTOMATIC) {
+      kept[field] = null;
+      notes.push([field, 'A list of another name gave this value, so it was not emptied.']);
+    }
+  }
 
   for (const field of FIELD_NAMES) {
-    const standIn = isUnset(stored?.[field]) ? candidate.standIns[field] : undefined;
-    const value = candidate.values[field] ?? standIn;
-    if (value === undefined) continue;
-    const [wanted, present] = [
-      hashOf(field, value, bases),
-      stored && hashOf(field, stored[field], bases),
-    ];
-    // A publication date that no import gave was set by publishing.
-    const isEditors = hashes[field]
-      ? hashes[field] !== present
-      : !isUnset(current?.[field]) && field !== 'publicationDate';
-    if (wanted !== present && isEditors) {
-      if (wanted !== hashes[field]) {
-        note(field, 'An editor has changed this too. Their value was kept.');
-      }
-      continue;
-    }
-    hashes[field] = wanted;
-    if (wanted === present) continue;
-    values[field] = value;
-    if (value === standIn) note(field, FIELDS[field].standIn?.note);
+    if (!isUnset(candidate.values[field])) follow(field, candidate.values[field]);
+    else withoutValue(field);
   }
+
+  // The day of the first import must not stand against an end that came before it.
+  const after = { ...stored, ...values };
+  const endsFirst =
+    after.expirationDate && toTime(after.expirationDate) <= toTime(after.publicationDate);
+  const writer =
+    endsFirst && writerOf(hashes.publicationDate, formOf('publicationDate', after.publicationDate));
+  if (writer === AUTOMATIC) write('publicationDate', undefined, AUTOMATIC);
 
   const stillUnread = before.unreadable.filter(
     (field) =>
-      !candidate.unreadable.includes(field) && isUnset(candidate.values[field] ?? current?.[field])
+      isUnset(after[field]) && ![...candidate.unreadable, ...candidate.blank].includes(field)
   );
-  return {
-    values,
-    problems,
-    memory: { ...before, hashes, unreadable: [...stillUnread, ...candidate.unreadable] },
-  };
+  const unreadable = [...stillUnread, ...candidate.unreadable];
+  return { values, kept, notes, memory: { ...before, hashes, unreadable } };
 }

@@ -1,16 +1,33 @@
 import type { Field, ImportProblem, Problem, Spelled, Unchecked } from '../shared';
 
-/** A video as a file, a link or a source gives it. An absent field is one that it lacks. */
-export interface RawVideo {
+/** A problem, before it is known which video it is about. */
+export type Remark = Pick<ImportProblem, 'where' | 'field' | 'message' | 'severity'>;
+
+/** What a list says of a video, beside its fields. */
+interface Listing {
   where: string;
+  /** The list's own id of it. */
+  id?: string;
+  /** The list tells its readers to take it down. */
+  withdrawn?: 'deleted' | 'blocked';
+  /** For a row of our own export: the video as it then was. */
+  exported?: { updatedAt: number; isDraft: boolean };
+}
+
+/** A video as a file, a link or a source gives it. */
+export interface RawVideo extends Listing {
+  /** Has a key for each field that the file could give, even where it gives nothing. */
   text: Partial<Record<Field, Spelled>>;
   /** Values that are not text to be read. */
   values?: Unchecked;
+  /** In place of the file's own page, and not to be mended. */
+  page?: string;
+  locale?: string;
   /** The top of the rating's scale. */
   bestRating?: number;
   /** In XML, a relative URL is relative to the page, else to this. In CSV it is the field's own path. */
   relativeTo?: { url?: string };
-  /** From our own feeds, and so not to be mended. */
+  /** From our own feeds or export, and so not to be mended. */
   isExact?: boolean;
   /** From a spreadsheet that may write a thousand as 1.000. */
   mayGroupWithDots?: boolean;
@@ -21,22 +38,25 @@ export interface RawVideo {
 }
 
 /** A video ready to be compared with the catalogue. */
-export interface Candidate {
-  where: string;
+export interface Candidate extends Listing {
   values: Unchecked;
-  /** Used only where the video has no value of its own. */
-  standIns: Unchecked;
-  problems: ImportProblem[];
-  /** Something could not be read. It may have been an embargo, so the video is not published. */
-  isHeld: boolean;
+  /** Fields that the file leaves empty, as against those that it has no place for. */
+  blank: Field[];
+  /** A refusal here may have been about an embargo, so the video is not published. */
+  problems: Remark[];
   unreadable: Field[];
   unstorable: Problem[];
 }
 
-/** A candidate, and the video that it becomes unless the catalogue has it under another id. */
+/** A candidate, and the video that it is or becomes. */
 export interface Placed extends Candidate {
   documentId: string;
-  locale: string;
+  locale: string | null;
   /** The entry that it mirrors, and when that was published. */
   source?: { entry: string; publishedAt?: string };
+  /** The document id of a video on another page, which this one may be. */
+  twinOf?: string;
 }
+
+export const isRefusal = ({ severity }: Pick<Remark, 'severity'>): boolean =>
+  severity === 'refusal';

@@ -7,7 +7,7 @@ import { PAGE_SIZE, scrub, toPage, type FindingsByKind, type Page } from '../sha
 import { addModel } from '../strapi/database';
 import { inBatches } from '../util/batches';
 
-/* What imports, checks and sources have to report. All of it can be found again. */
+/* What checks and sources have to report. All of it can be found again. */
 
 const UID = 'plugin::video-sitemap.finding';
 const TABLE = 'video_sitemap_findings';

@@ -4,7 +4,7 @@ import { validIn } from '../feeds/pages';
 import { newestRows } from '../feeds/queries';
 import { isServed } from '../feeds/sitemaps';
 import { hostOf, type Overview } from '../shared';
-import { allLocales } from '../strapi/plugins';
+
 import { countGroup } from './groups';
 
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
@@ -23,7 +23,7 @@ export async function countListed(app: AppWithFeeds): Promise<number> {
 }
 
 export async function overviewOf(app: AppWithFeeds, base: string): Promise<Overview> {
-  const { strapi, settings, feeds } = app;
+  const { settings, feeds } = app;
   const planned = await feeds.planner.filesOf(MAIN_FEED);
   const files = planned
     .filter(isServed)
@@ -56,6 +56,5 @@ export async function overviewOf(app: AppWithFeeds, base: string): Promise<Overv
     files: files.length && (await feeds.sitemaps.single(MAIN_FEED)) ? [asOneFile()] : files,
     otherHosts: (await recentHosts(app)).filter((host) => host !== hostOf(base)),
     hasSources: settings.sources.length > 0,
-    locales: await allLocales(strapi),
   };
 }

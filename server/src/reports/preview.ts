@@ -1,5 +1,6 @@
 import type { Row } from '../catalogue/columns';
 import { pageHashOf } from '../catalogue/derive';
+import { facetsOfFilter, facetsOfVideo } from '../catalogue/facets';
 import { guidOf } from '../catalogue/table';
 import { MAIN_FEED } from '../feeds/feed';
 import { rowsAround } from '../feeds/json-ld';
@@ -9,7 +10,8 @@ import { mrssItem } from '../formats/mrss';
 import { sitemapUrl, sitemapVideo } from '../formats/sitemap';
 import type { App } from '../settings';
 import { checkVideo, mediaOf } from '../shared';
-import type { Preview, Unchecked, Video, VideoRef } from '../shared';
+import type { FeedFilter, Preview, Unchecked, Video, VideoRef } from '../shared';
+import { defaultLocale } from '../strapi/plugins';
 import { findVersions, listingOf, unreadIn } from './listing';
 
 // Text has its brackets escaped, so this breaks only between elements.
@@ -33,6 +35,16 @@ async function hasTwin(app: App, ref: VideoRef, video: Partial<Video>): Promise<
   );
 }
 
+function absentFrom({ settings }: App, video: Video, locale: string | null): Preview['absentFrom'] {
+  const facets = facetsOfVideo(video, locale);
+  return Object.entries(settings.feeds).flatMap(([feed, filter]) => {
+    const fails = (name: keyof FeedFilter): boolean =>
+      facetsOfFilter({ [name]: filter[name] }).some((facet) => !facets.includes(facet));
+    const failed = (Object.keys(filter) as (keyof FeedFilter)[]).find(fails);
+    return failed ? { feed, filter: failed, wanted: String(filter[failed]) } : [];
+  });
+}
+
 /** What the feeds would say of these values, beside the state of the published version. */
 export async function previewOf(app: App, ref: VideoRef, values: Unchecked): Promise<Preview> {
   const [versions] = await findVersions(app, [ref]);
@@ -41,6 +53,9 @@ export async function previewOf(app: App, ref: VideoRef, values: Unchecked): Pro
     listing: listingOf(await withFreshMark(app, versions.live), app.settings.bases),
     isDuplicate: await hasTwin(app, ref, video),
     unread: unreadIn(versions, values),
+    absentFrom: valid
+      ? absentFrom(app, video, ref.locale ?? (await defaultLocale(app.strapi)))
+      : [],
     output: valid
       ? {
           sitemap: onLines(sitemapUrl(video.loc, sitemapVideo(video))),

@@ -3,8 +3,10 @@ import type { Context } from 'koa';
 
 import { checkAll, checkOne } from '../checks';
 import { accessTo, demand } from '../controllers/access';
-import { startImport } from '../controllers/import';
-import { readOffset, readRefs, readUrl, readValues } from '../controllers/input';
+import { downloadReport, downloadVideos, type Download } from '../controllers/downloads';
+import { restore, runSchedule, startImport } from '../controllers/import';
+import { importLines, importOverview, importReport } from '../controllers/import-reports';
+import { readRefs, readUrl, readValues } from '../controllers/input';
 import { publicBase } from '../controllers/public';
 import {
   checkFindings,
@@ -18,12 +20,20 @@ import {
 } from '../controllers/videos';
 import type { Controller } from '../controllers/videos';
 import { syncSources } from '../ingest/sources/sync';
-import { pageOfFindings } from '../jobs/findings';
+
 import { fetchThumbnail } from '../outbound/images';
 import { countDrafts } from '../reports/groups';
 import { overviewOf } from '../reports/overview';
 import { runtimeOf, type Runtime } from '../runtime';
-import { actionId, JOB_ACTIONS, type Action, type Job, type JobKind, type Route } from '../shared';
+import {
+  actionId,
+  JOB_ACTIONS,
+  type Action,
+  type Downloads,
+  type Job,
+  type JobKind,
+  type Route,
+} from '../shared';
 import { regenerate } from '../upkeep/regenerate';
 
 /** Each route's controller, and the plugin's permission that it needs, if any. */
@@ -44,10 +54,11 @@ const ROUTES: { [Name in Route]: [Controller<Name>, Action?] } = {
   'GET /group': [group, 'read'],
   'GET /findings/sync': [syncFindings, 'read'],
   'GET /findings/check': [checkFindings, 'check'],
-  'GET /findings/import': [
-    ({ strapi }, ctx) => pageOfFindings(strapi, 'import', readOffset(ctx).offset),
-    'import',
-  ],
+  'GET /imports': [importOverview, 'import'],
+  'GET /imports/report': [importReport, 'import'],
+  'GET /imports/lines': [importLines, 'import'],
+  'POST /imports/schedule': [runSchedule, 'import'],
+  'POST /imports/restore': [restore, 'import'],
   ...jobRoutes('import', startImport),
   ...jobRoutes('sync', (app) => app.jobs.start('sync', (progress) => syncSources(app, progress))),
   ...jobRoutes('regenerate', (app) =>
@@ -57,6 +68,11 @@ const ROUTES: { [Name in Route]: [Controller<Name>, Action?] } = {
     const base = publicBase(app, ctx);
     return app.jobs.start('check', (progress) => checkAll(app, base, progress));
   }),
+};
+
+const DOWNLOADS: Record<keyof Downloads, [Download, Action]> = {
+  '/export': [downloadVideos, 'read'],
+  '/imports/report.csv': [downloadReport, 'import'],
 };
 
 type JobRoute<Kind extends JobKind> = Route & `${string} /jobs/${Kind}${string}`;
@@ -74,9 +90,8 @@ function jobRoutes<Kind extends JobKind>(
 }
 
 /** Every route also needs the right to read videos or, for the edit view's, to create them. */
-export const adminRouter = ({ strapi }: { strapi: Core.Strapi }): object => ({
-  type: 'admin',
-  routes: Object.entries(ROUTES).map(([route, [controller, action]]) => {
+export function adminRouter({ strapi }: { strapi: Core.Strapi }): object {
+  function toRoute(route: string, answer: Download, action?: Action): object {
     const [method, path] = route.split(' ');
     const own = action && {
       name: 'admin::hasPermissions',
@@ -85,7 +100,7 @@ export const adminRouter = ({ strapi }: { strapi: Core.Strapi }): object => ({
     async function handler(ctx: Context): Promise<void> {
       const { can } = accessTo(strapi, ctx);
       demand(can.read() || (!action && can.create()));
-      ctx.body = { data: await controller(runtimeOf(strapi), ctx) };
+      await answer(runtimeOf(strapi), ctx);
     }
     return {
       method,
@@ -93,5 +108,14 @@ export const adminRouter = ({ strapi }: { strapi: Core.Strapi }): object => ({
       handler,
       config: { policies: ['admin::isAuthenticatedAdmin', own ?? []].flat() },
     };
-  }),
-});
+  }
+  const json = Object.entries(ROUTES).map(([route, [controller, action]]) =>
+    toRoute(
+      route,
+      async (app, ctx) => void (ctx.body = { data: await controller(app, ctx) }),
+      action
+    )
+  );
+  const files = Object.entries(DOWNLOADS).map(([path, route]) => toRoute(`GET ${path}`, ...route));
+  return { type: 'admin', routes: [...json, ...files] };
+}

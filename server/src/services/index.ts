@@ -1,14 +1,20 @@
+import { createWriteStream } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+
 import type { Core } from '@strapi/strapi';
 
-import { runImport, type ImportRequest } from '../ingest/files';
-import { remark } from '../ingest/files/found';
+import { resolveLocale, toImport, type ImportRequest } from '../ingest/lists/request';
+import { runImport } from '../ingest/lists/run';
+import { collectProblems } from '../ingest/reports/problems';
+import { runAndRecord } from '../ingest/reports/record';
+import { runNow } from '../ingest/schedules';
 import { syncSources } from '../ingest/sources/sync';
 import { unwatched } from '../jobs/jobs';
+import { exportCsv } from '../reports/export';
 import { runtimeOf } from '../runtime';
 import type {
+  ExportService,
   FeedsService,
-  ImportOptions,
-  ImportProblem,
   ImportResult,
   ImportService,
   SourcesService,
@@ -19,34 +25,35 @@ interface Host {
   strapi: Core.Strapi;
 }
 
-// The result is held in memory.
-const MOST_PROBLEMS = 200_000;
-
 const untilShutdown = <Result>(strapi: Core.Strapi) =>
   unwatched<Result>(runtimeOf(strapi).background.signal);
 
-async function importFrom(
-  strapi: Core.Strapi,
-  from: ImportRequest['from'],
-  options?: ImportOptions
-): Promise<ImportResult> {
-  const problems: ImportProblem[] = [];
-  let total = 0;
-  function onProblems(more: ImportProblem[]): void {
-    total += more.length;
-    problems.push(...more.slice(0, MOST_PROBLEMS - problems.length));
-  }
-  const request = { ...options, from, onProblems };
-  const counts = await runImport(runtimeOf(strapi), request, untilShutdown(strapi));
-  const unlisted = total - problems.length;
-  if (unlisted) problems.push(remark('file', `${unlisted} more problems are not listed.`).problem);
-  return { ...counts, problems };
+async function importFrom(strapi: Core.Strapi, given: ImportRequest): Promise<ImportResult> {
+  const [app, request] = [runtimeOf(strapi), await toImport(strapi, given)];
+  const { onLines, resultOf } = collectProblems();
+  const watcher = { ...untilShutdown(strapi), onLines };
+  // A dry run from code writes nothing at all, not even a report.
+  return resultOf(
+    await (request.dryRun
+      ? runImport(app, request, watcher)
+      : runAndRecord(app, request, { ...watcher, shelf: 'code' }))
+  );
 }
 
 export const services = {
   import: ({ strapi }: Host): ImportService => ({
-    importFile: (file, options) => importFrom(strapi, { file }, options),
-    importUrl: (url, options) => importFrom(strapi, { url }, options),
+    importFile: (file, options) => importFrom(strapi, { ...options, from: { file } }),
+    importUrl: (url, options) => importFrom(strapi, { ...options, from: { url } }),
+    run: (name) => runNow(runtimeOf(strapi), name),
+  }),
+  export: ({ strapi }: Host): ExportService => ({
+    async exportFile(file, options) {
+      const locale = options?.locale && (await resolveLocale(strapi, options.locale));
+      let videos = 0;
+      const onVideos = (count: number): number => (videos += count);
+      await pipeline(exportCsv(runtimeOf(strapi), { locale, onVideos }), createWriteStream(file));
+      return { videos };
+    },
   }),
   sources: ({ strapi }: Host): SourcesService => ({
     sync: () => syncSources(runtimeOf(strapi), untilShutdown(strapi)),

@@ -4,7 +4,7 @@ import type { Core } from '@strapi/strapi';
 import { yup } from '@strapi/utils';
 
 import { parseUrl, PLUGIN_ID, PROVIDERS } from '../shared';
-import type { Bases, FeedFilter, Source, VideoSitemapConfig } from '../shared';
+import type { Bases, FeedFilter, ScheduledImport, Source, VideoSitemapConfig } from '../shared';
 import type { Background } from '../util/background';
 
 export interface Settings {
@@ -13,6 +13,7 @@ export interface Settings {
   mrss: { title: string; description: string; pageSize: number };
   feeds: Record<string, FeedFilter>;
   sources: Source[];
+  imports: Record<string, ScheduledImport & { everyMinutes: number }>;
   cache: { directory: string; maxBytes: number };
   outbound: { allowedHosts: string[]; timeoutMs: number; oembedEndpoints: Record<string, string> };
 }
@@ -24,7 +25,7 @@ export interface App {
   background: Background;
 }
 
-const FEED_NAME = /^[a-z\d]+(?:[-_][a-z\d]+)*$/i;
+const NAME = /^[a-z\d]+(?:[-_][a-z\d]+)*$/i;
 const HOST_AND_PORT = /^(?:[^\s/:@?#]+|\[[a-f\d:]+\])(?::\d+)?$/i;
 
 function toBase(text: string | undefined): string | undefined {
@@ -50,6 +51,36 @@ const feedFilter = group({
   requireFile: yup.boolean(),
 }).required();
 
+/** What a call and a scheduled import both take. */
+export const IMPORT_OPTIONS = {
+  locale: text(),
+  publish: yup.boolean(),
+  missing: yup.string().oneOf(['keep', 'unpublish']),
+  page: textThat('a path or URL with :id in it, such as /watch/:id', (page) =>
+    /^(?:https?:\/)?\/\S{0,2000}:id\b\S{0,2000}$/.test(page)
+  ),
+  skipDeadFiles: yup.boolean(),
+};
+
+const scheduledImport = group({
+  ...IMPORT_OPTIONS,
+  url: endpoint().required(),
+  everyMinutes: yup.number().positive(),
+}).required();
+
+const byName = (entry: typeof feedFilter) =>
+  yup.lazy((entries: object | undefined) => {
+    const names = Object.keys(entries ?? {}).filter((name) => NAME.test(name));
+    return yup
+      .object(Object.fromEntries(names.map((name) => [name, entry])))
+      .noUnknown(true, '${path}: a name takes letters, digits, - and _ only: ${unknown}')
+      .test(
+        'distinct',
+        '${path}: two names differ only in letter case',
+        () => new Set(names.map((name) => name.toLowerCase())).size === names.length
+      );
+  });
+
 const schema = group({
   siteUrl: textThat(
     'an origin with no path, such as https://www.example.com',
@@ -62,17 +93,8 @@ const schema = group({
     description: text(),
     pageSize: yup.number().integer().min(1).max(1000),
   }),
-  feeds: yup.lazy((feeds: object | undefined) => {
-    const names = Object.keys(feeds ?? {}).filter((name) => FEED_NAME.test(name));
-    return yup
-      .object(Object.fromEntries(names.map((name) => [name, feedFilter])))
-      .noUnknown(true, '${path}: a name takes letters, digits, - and _ only: ${unknown}')
-      .test(
-        'distinct',
-        '${path}: two names differ only in letter case',
-        () => new Set(names.map((name) => name.toLowerCase())).size === names.length
-      );
-  }),
+  feeds: byName(feedFilter),
+  imports: byName(scheduledImport),
   sources: yup.array(
     group({
       uid: text().required(),
@@ -113,6 +135,12 @@ export function readSettings(strapi: Core.Strapi): Settings {
     },
     feeds: config.feeds ?? {},
     sources: config.sources ?? [],
+    imports: Object.fromEntries(
+      Object.entries(config.imports ?? {}).map(([name, entry]) => [
+        name,
+        { ...entry, everyMinutes: entry.everyMinutes ?? 60 },
+      ])
+    ),
     cache: {
       directory: path.resolve(strapi.dirs.app.root, config.cache?.directory ?? `.tmp/${PLUGIN_ID}`),
       maxBytes: (config.cache?.maxMegabytes ?? 1024) * 2 ** 20,

@@ -1,6 +1,7 @@
 /* What the admin panel and the server say to each other. */
 import { PLUGIN_ID } from './ids';
-import type { ImportCounts, ImportProblem, SyncResult } from './public-types';
+import type { ImportOverview, LineKind, RunReport, ShownLine } from './import-report';
+import type { FeedFilter, ImportCounts, SyncResult } from './public-types';
 import type { Bases, Field, MessageValues, Problem, Unchecked } from './video';
 
 export const ACTIONS = {
@@ -39,6 +40,8 @@ export interface Preview {
   /** The rest is of the values that were sent. */
   isDuplicate: boolean;
   unread: Problem[];
+  /** The named feeds that would not list it, each with a filter that it fails. */
+  absentFrom: { feed: string; filter: keyof FeedFilter; wanted: string }[];
   output?: { sitemap: string; mrss: string; jsonLd: string };
 }
 
@@ -54,13 +57,6 @@ export interface Overview {
   /** Hosts of recent pages, other than that of the feeds. */
   otherHosts: string[];
   hasSources: boolean;
-  locales: Locale[];
-}
-
-export interface Locale {
-  code: string;
-  name: string;
-  isDefault: boolean;
 }
 
 export const PAGE_SIZE = 25;
@@ -146,7 +142,6 @@ export interface SourceProblem extends SourceLink {
 }
 
 export interface FindingsByKind {
-  import: ImportProblem;
   check: VideoRef & { title: string; findings: CheckFinding[] };
   sync: SourceProblem;
 }
@@ -154,7 +149,7 @@ export interface FindingsByKind {
 export interface JobResults {
   regenerate: { rows: number };
   sync: SyncResult;
-  import: ImportCounts & { problems: number; dryRun: boolean };
+  import: ImportCounts & { run?: number; dryRun?: boolean };
   check: CheckCounts;
 }
 
@@ -176,6 +171,7 @@ export interface Job<Kind extends JobKind = JobKind> {
   /** So far, while it runs. */
   result?: JobResults[Kind];
   error?: string;
+  startedAt: number;
   updatedAt: number;
 }
 
@@ -194,11 +190,22 @@ export type Routes = {
   'GET /overview': [object, Overview];
   'GET /drafts': [object, number];
   'GET /group': Paged<ListedVideo, { group: Group }>;
+  'GET /imports': [object, ImportOverview];
+  'POST /imports/schedule': [{ name: string }, unknown];
+  'GET /imports/report': [{ run: number }, RunReport | null];
+  'GET /imports/lines': Paged<ShownLine, { run: number; kind?: LineKind }>;
+  'POST /imports/restore': [{ run: number; line: number }, unknown];
 } & {
   [Kind in keyof FindingsByKind as `GET /findings/${Kind}`]: Paged<FindingsByKind[Kind]>;
 } & Record<`GET /jobs/${JobKind}`, [object, Job | null]> &
   Record<`POST /jobs/${JobKind}`, [object, Job]> &
   Record<`POST /jobs/${JobKind}/cancel`, [object, unknown]>;
+
+/** The routes that answer with a CSV file, and what each takes. */
+export interface Downloads {
+  '/export': { locale?: string };
+  '/imports/report.csv': { run: number };
+}
 
 export type Route = keyof Routes;
 export type InputOf<Name extends Route> = Routes[Name][0];

@@ -45,6 +45,7 @@ export interface VideoSitemapConfig {
   mrss?: { title?: string; description?: string; pageSize?: number };
   feeds?: Record<string, FeedFilter>;
   sources?: Source<object>[];
+  imports?: Record<string, ScheduledImport>;
   cache?: { directory?: string; maxMegabytes?: number };
   outbound?: {
     allowedHosts?: string[];
@@ -57,24 +58,54 @@ export interface ImportOptions {
   publish?: boolean;
   dryRun?: boolean;
   locale?: string;
+  /** Runs with one name are versions of one list. The URL or the file's name, unless given. */
+  name?: string;
+  /** What becomes of a video that an earlier run of this name brought, and this one lacks. */
+  missing?: 'keep' | 'unpublish';
+  /** Such as `/watch/:id`, for a feed whose links are not your pages. */
+  page?: string;
+  /** Go on where a file of a sitemap index cannot be fetched. */
+  skipDeadFiles?: boolean;
+}
+
+export interface ScheduledImport extends Omit<ImportOptions, 'dryRun' | 'name'> {
+  url: string;
+  everyMinutes?: number;
 }
 
 export interface ImportProblem {
   where: string;
   field: string | null;
   message: string;
+  /** A refusal keeps the row from being published. */
+  severity: 'refusal' | 'note';
+  title: string | null;
+  documentId?: string;
 }
 
 export interface ImportCounts {
+  /** The sum of the next four. */
   found: number;
   created: number;
   updated: number;
   unchanged: number;
+  skipped: number;
   published: number;
+  refused: number;
+  missing: number;
+  unpublished: number;
+  /** The server said that a scheduled list has not changed, so nothing was read. */
+  notModified?: true;
 }
 
 export interface ImportResult extends ImportCounts {
   problems: ImportProblem[];
+}
+
+export interface ImportAlert {
+  kind: 'import';
+  name: string;
+  message: string;
 }
 
 export interface SyncResult {
@@ -88,6 +119,12 @@ export interface SyncResult {
 export interface ImportService {
   importFile(path: string, options?: ImportOptions): Promise<ImportResult>;
   importUrl(url: string, options?: ImportOptions): Promise<ImportResult>;
+  /** Runs an entry of the `imports` setting now, after any run of it that is under way. */
+  run(name: string): Promise<ImportResult>;
+}
+
+export interface ExportService {
+  exportFile(path: string, options?: { locale?: string }): Promise<{ videos: number }>;
 }
 
 export interface SourcesService {

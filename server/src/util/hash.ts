@@ -1,14 +1,14 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
-const sha256 = (content: string | Buffer): Buffer => createHash('sha256').update(content).digest();
+const sha256 = (content: string | Buffer): string => hash('sha256', content, 'hex');
 
 /** A whole number of at most 32 bits. Stored in rows, so it must never change. */
 export const hashToBits = (text: string, bits: number): number =>
-  sha256(text).readUInt32BE() >>> (32 - bits);
+  parseInt(sha256(text).slice(0, 8), 16) >>> (32 - bits);
 
 /** Lower-case letters and digits, at most 32. Stored in rows too. */
 export const hashToText = (content: string | Buffer, length: number): string =>
-  BigInt(`0x${sha256(content).toString('hex', 0, 24)}`)
+  BigInt(`0x${sha256(content).slice(0, 48)}`)
     .toString(36)
     .padStart(length, '0')
     .slice(-length);

@@ -3,28 +3,78 @@ import { parse } from 'csv-parse/sync';
 import { FIELD_NAMES, FIELDS, type Field } from '../../shared';
 import { unreadableFile } from './found';
 
-/** The last three stand for attributes, which a spreadsheet keeps in columns of their own. */
-export type Column = Field | 'restrictionRelationship' | 'platformRelationship' | 'currency';
+// A spreadsheet keeps the first three, which are attributes in XML, in columns of their own.
+const OTHER_COLUMNS = {
+  restrictionRelationship: [],
+  platformRelationship: [],
+  currency: ['price currency'],
+  id: ['guid'],
+  locale: [],
+  updatedAt: [],
+  state: [],
+} satisfies Record<string, string[]>;
+
+export type Column = Field | keyof typeof OTHER_COLUMNS;
+
+/** Of two headers that mean one column, that of the lower rank is read. */
+interface Meaning {
+  column: Column;
+  rank: number;
+}
 
 const simplify = (header: string): string => header.toLowerCase().replace(/[^\p{L}\d]/gu, '');
 
+const meanings = (column: Column, names: string[], others: string[] = []): [string, Meaning][] => [
+  ...names.map((name): [string, Meaning] => [simplify(name), { column, rank: 0 }]),
+  ...others.map((name, at): [string, Meaning] => [simplify(name), { column, rank: at + 1 }]),
+];
+
 // A sitemap's tag names, once simplified, are the field names.
-const COLUMNS = new Map<string, Column>([
-  ['currency', 'currency'],
-  ['pricecurrency', 'currency'],
-  ['restrictionrelationship', 'restrictionRelationship'],
-  ['platformrelationship', 'platformRelationship'],
-  ...FIELD_NAMES.flatMap((field) => {
-    const { label, headers = [] } = FIELDS[field];
-    return [field, label, ...headers].map((name) => [simplify(name), field] as const);
-  }),
+const MEANINGS = new Map([
+  ...Object.entries(OTHER_COLUMNS).flatMap(([name, others]) =>
+    meanings(name as Column, [name], others)
+  ),
+  ...FIELD_NAMES.flatMap((field) =>
+    meanings(field, [field, FIELDS[field].label], FIELDS[field].headers)
+  ),
 ]);
 
-export const columnNamed = (header: string): Column | undefined =>
-  header.length > 100
-    ? undefined
-    : (COLUMNS.get(simplify(header)) ??
-      COLUMNS.get(simplify(header.replace(/^\W*(?:video|media):/i, ''))));
+const MOST_TAG_COLUMNS = 100;
+
+// Only what changes no value: a duration in minutes is not one in seconds.
+const ASIDE = /[([](?:s|secs?|seconds|px|pixels|bytes|utc|original|optional|required)[)\]]/i;
+
+function meaningOf(header: string): Meaning | undefined {
+  if (header.length > 100) return undefined;
+  const name = header.replace(ASIDE, '');
+  const meaning = MEANINGS.get(simplify(name));
+  const short = MEANINGS.get(simplify(name.replace(/^\W*(?:video|media:)/i, '')));
+  return meaning ?? (short && { ...short, rank: short.rank + 0.5 });
+}
+
+export const columnNamed = (header: string): Column | undefined => meaningOf(header)?.column;
+
+/** Where each column stands. Only tags may be in several places. */
+export type Columns = Map<Column, number[]>;
+
+export function columnsOf(header: string[], where: string): Columns {
+  const columns: Columns = new Map();
+  const all = header.map(meaningOf);
+  all.forEach((meaning, at) => {
+    if (!meaning) return;
+    const { column, rank } = meaning;
+    const earlier = columns.get(column) ?? [];
+    const rival = all[earlier[0]]?.rank ?? Infinity;
+    if (column === 'tags') columns.set(column, [...earlier, at].slice(0, MOST_TAG_COLUMNS));
+    else if (rank < rival) columns.set(column, [at]);
+    else if (rank === rival) {
+      throw unreadableFile(
+        `${where}: the columns "${header[earlier[0]]}" and "${header[at]}" mean the same. Remove one.`
+      );
+    }
+  });
+  return columns;
+}
 
 const knownColumnsIn = (cells: string[]): number =>
   new Set(cells.flatMap((cell) => columnNamed(cell) ?? [])).size;

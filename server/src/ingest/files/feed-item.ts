@@ -1,7 +1,7 @@
-import { atomLinks, best, childrenOf, fieldsWith, starsOf, textOf } from '../../shared';
+import { best, childOf, childrenOf, fieldsWith, playerOf, starsOf, textOf } from '../../shared';
 import type { Element } from '../../shared';
 import type { RawVideo } from '../types';
-import { isSurelyVideo, mayBeVideo, merit } from './renditions';
+import { enclosuresOf, isSurelyVideo, mayBeVideo, merits, vendorsFilesOf } from './renditions';
 
 const READERS = fieldsWith(({ mrss }) => mrss?.read);
 
@@ -9,10 +9,13 @@ const READERS = fieldsWith(({ mrss }) => mrss?.read);
 export function videoOfItem(item: Element, channel: Element): RawVideo | undefined {
   const groups = childrenOf(item, 'media:group');
   const contents = [item, ...groups].flatMap((parent) => childrenOf(parent, 'media:content'));
-  const enclosures = [...childrenOf(item, 'enclosure'), ...atomLinks(item, 'enclosure')];
-  const isVideo = [...contents, ...enclosures].some(isSurelyVideo) ? isSurelyVideo : mayBeVideo;
-  const content = best(contents.filter(isVideo), merit);
+  const [enclosures, vendors] = [enclosuresOf(item), vendorsFilesOf(item)];
+  const attachments = [...contents, ...enclosures, ...vendors];
+  const isVideo = attachments.some(isSurelyVideo) ? isSurelyVideo : mayBeVideo;
   const enclosure = enclosures.find(isVideo);
+  const bestOf = (files: Element[]): Element | undefined =>
+    best(files.filter(isVideo), (file) => merits(file, enclosure));
+  const content = bestOf(contents) ?? (enclosure ? undefined : bestOf(vendors));
   const ungrouped = childrenOf(item, 'media:content').filter(isVideo).length;
   const group = groups.find((parent) => content && parent.content.includes(content)) ?? groups[0];
 
@@ -24,17 +27,18 @@ export function videoOfItem(item: Element, channel: Element): RawVideo | undefin
   const text = (...names: string[]): string | undefined =>
     names.map((name) => textOf(all(name, textOf)[0])).find(Boolean);
 
-  if (!content && !enclosure && (!all('media:player').length || contents.length)) return undefined;
-
   const file = content?.attributes.url ? content.attributes : (enclosure?.attributes ?? {});
-  const view = { element: item, contents, content: content?.attributes ?? {}, file, all, text };
-  const status = all('media:status')[0]?.attributes.state ?? '';
+  const view = { element: item, attachments, content: content?.attributes ?? {}, file, all, text };
+  const status = all('media:status')[0]?.attributes.state?.toLowerCase();
+  const withdrawn = status === 'deleted' || status === 'blocked' ? status : undefined;
+  // A player beside a sound or an image is the player of that.
+  const hasPlayer = !contents.length && playerOf(view);
+  if (!content && !enclosure && !hasPlayer && !withdrawn) return undefined;
+
   return {
     where: `line ${item.line}`,
-
-    doubt: /^(?:deleted|blocked)$/i.test(status)
-      ? `The feed marks this video as ${status}.`
-      : undefined,
+    id: textOf(childOf(item, 'guid') ?? childOf(item, 'atom:id')),
+    withdrawn,
     remark:
       ungrouped > 1
         ? `This item has ${ungrouped} files. They were taken for one video, and the best was kept.`

@@ -33,8 +33,12 @@ async function unpack(file: FileHandle, to: FileHandle): Promise<FileHandle> {
   return to;
 }
 
-const decode = (chunks: AsyncIterable<Buffer>): AsyncIterable<string> =>
-  pipeline(chunks, new DecodeStream({ defaultEncoding: 'utf-8' }), () => undefined);
+/** Only a byte order mark or an XML declaration names the encoding, and never a `<meta>` in the text. */
+function decode(chunks: AsyncIterable<Buffer>, head: string): AsyncIterable<string> {
+  const maxBytes = /^<\?xml[^>]*>/.exec(head)?.[0].length ?? 6;
+  const decoder = new DecodeStream({ defaultEncoding: 'utf-8', maxBytes });
+  return pipeline(chunks, decoder, () => undefined);
+}
 
 /** Reads any supported file. `location` is where it was fetched from, if anywhere. */
 export async function* readFile(given: FileHandle, location?: string): AsyncGenerator<Found> {
@@ -49,10 +53,13 @@ export async function* readFile(given: FileHandle, location?: string): AsyncGene
   const scratch = signature.startsWith('1f8b') ? await openScratchFile() : undefined;
   try {
     const file = scratch ? await unpack(given, scratch) : given;
-    const start = await readAll(decode(chunksOf(file, 2 ** 16)));
+    const head = (await readBytes(file, 0, 256)).toString();
+    const start = await readAll(decode(chunksOf(file, 2 ** 16), head));
     if (!start.trim()) throw unreadableFile('the file is empty.');
-    const text = decode(chunksOf(file));
-    yield* start.trimStart().startsWith('<') ? readXml(text, location) : readCsv(text, start);
+    const text = decode(chunksOf(file), head);
+    yield* start.trimStart().startsWith('<')
+      ? readXml(text, location)
+      : readCsv(text, start, head.startsWith('\ufeff'));
   } finally {
     await scratch?.close();
   }

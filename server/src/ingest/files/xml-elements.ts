@@ -18,6 +18,8 @@ const PREFIXES: [RegExp, string][] = [
   [/purl\.org\/dc\/terms/, 'dcterms:'],
   [/purl\.org\/dc\/elements/, 'dc:'],
   [/itunes\.com\/dtds\/podcast/i, 'itunes:'],
+  [/rss\.jwpcdn\.com|developer\.longtailvideo\.com/, 'jwplayer:'],
+  [/podcastindex\.org\/namespace|Podcastindex-org\/podcast-namespace/, 'podcast:'],
 ];
 
 // sax gives an undeclared prefix as its own URI, so it is taken at its word.
@@ -49,6 +51,9 @@ export async function* topElementsIn(
   };
 
   parser.onerror = ({ message }) => {
+    if (/entity/.test(message)) {
+      fail('the XML is not well-formed: an & starts no entity that XML knows. Write it as &amp;.');
+    }
     if (!message.startsWith('Unbound namespace prefix')) {
       fail(`the XML is not well-formed (${message.split('\n')[0]}).`);
     }

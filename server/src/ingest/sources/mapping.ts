@@ -39,7 +39,7 @@ export async function candidatesOf(
     const candidate = toCandidate({ where, text: {}, values, isExact: true }, settings.bases);
     return {
       ...candidate,
-      standIns: {},
+
       documentId: documentIdFor(where, values, candidate.values),
       locale: entry.locale,
       source: { entry: where, publishedAt: entry.publishedAt },

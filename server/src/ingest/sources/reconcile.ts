@@ -1,6 +1,6 @@
 import type { Core, UID } from '@strapi/strapi';
 
-import { documentIdsWhere, guidOf, lockVideos } from '../../catalogue/table';
+import { documentIdsWhere, guidOf, lockVideos, versionsOf } from '../../catalogue/table';
 import { deleteRows, deleteUnseen } from '../../db/dialect';
 import { idsOf } from '../../db/transactions';
 import { addFindings, clearSubjects, type Finding } from '../../jobs/findings';
@@ -9,8 +9,9 @@ import { checkVideo, shorten, VIDEO_UID } from '../../shared';
 import type { Problem, Source, SyncResult } from '../../shared';
 import { defaultLocale } from '../../strapi/plugins';
 import { describeError } from '../../util/background';
+import { groupBy } from '../../util/batches';
 import { applyBatch } from '../apply';
-import { identify } from '../identify';
+import { UNKNOWN_LIST } from '../memory';
 import type { Placed } from '../types';
 import { linkTo, toSourceEntry } from './entry-ref';
 import { candidatesOf, type Entry } from './mapping';
@@ -72,10 +73,7 @@ export async function reconcile(app: App, uid: string, documentIds: string[]): P
       report(entry, undefined, [], shorten(describeError(error), 500))
     );
     for (const candidate of candidates ?? []) {
-      const { problems } = checkVideo(
-        { ...candidate.values, ...candidate.standIns },
-        settings.bases
-      );
+      const { problems } = checkVideo(candidate.values, settings.bases);
       const broken = candidate.unstorable.length ? candidate.unstorable : problems;
       if (!broken.length && wanted.has(guidOf(candidate))) {
         broken.push({ field: 'contentLoc', code: 'repeated' });
@@ -89,13 +87,18 @@ export async function reconcile(app: App, uid: string, documentIds: string[]): P
   const rows = await lockVideos(strapi, await documentIdsWhere(strapi, { sourceEntry: subjects }));
   // While something is broken, drafts stay, so that a mended video gets its date back.
   const mending = new Set(findings.map(({ subject, data }) => `${subject} ${data.locale}`));
-  const kept = new Set(identify([...wanted.values()], rows, settings.bases).flatMap(Object.values));
+  const byGuid = groupBy(rows, guidOf);
+  const targets = [...wanted].map(([guid, candidate]) => ({
+    candidate,
+    versions: versionsOf(byGuid.get(guid)),
+  }));
+  const kept = new Set(targets.flatMap(({ versions }) => Object.values(versions)));
   const stale = rows.filter(
     (row) => !kept.has(row) && (row.publishedAt || !mending.has(`${row.sourceEntry} ${row.locale}`))
   );
   await deleteRows(strapi, VIDEO_UID, idsOf(stale));
   if (!entries.length) await deleteUnseen(strapi, { sourceEntry: subjects });
-  const decisions = await applyBatch(app, [...wanted.values()], rows, { publish: true });
+  const decisions = await applyBatch(app, targets, { publish: true, list: UNKNOWN_LIST });
   await clearSubjects(strapi, subjects);
   await addFindings(strapi, 'sync', findings);
 

@@ -90,8 +90,10 @@ export const restriction: FieldSpec<CountryRule> = {
     relationship === 'deny' && countries.length === COUNTRIES.size
       ? new Violation('everyCountryDenied')
       : undefined,
+  headers: ['restrictions', 'country restriction', 'geo restriction'],
   example: 'allow CA MX',
   fromText: (text) => parseRule(text, 'countries'),
+  toText: ({ relationship, countries }) => `${relationship} ${countries.join(' ')}`,
   mend(rule, { note }) {
     if (!isRecord(rule) || !isTexts(rule.countries)) return rule;
     const countries = rule.countries.map((given) => {
@@ -127,6 +129,7 @@ export const platform: FieldSpec<PlatformRule> = {
   rule: readPlatform,
   example: 'deny tv',
   fromText: (text) => parseRule(text, 'platforms'),
+  toText: ({ relationship, platforms }) => `${relationship} ${platforms.join(' ')}`,
   sitemap: {
     read: (video) => ruleText(childrenOf(video, 'video:platform')),
     write: ({ relationship, platforms }, xml) =>

@@ -49,6 +49,7 @@ export const rating: FieldSpec<number> = {
 export const viewCount: FieldSpec<number> = {
   input: 'count',
   label: 'View count',
+  headers: ['views', 'plays'],
   rule: readWhole(0, Number.MAX_SAFE_INTEGER),
   fromText: parseWhole,
   sitemap: sitemapTag('video:view_count'),

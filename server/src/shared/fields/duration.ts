@@ -9,6 +9,7 @@ export const duration: FieldSpec<number> = {
   label: 'Duration',
   hint: 'Such as 125, 2:05 or 1:02:05.',
   rule: readWhole(1, limit, new Violation('notDuration', { limit })),
+  headers: ['length', 'runtime', 'running time'],
   example: '125',
   fromText: parseSeconds,
   mend(given, { typed, note }) {

@@ -35,7 +35,16 @@ export const contentLoc: FieldSpec<string> = {
     const isUnlisted = extension && !isReadByGoogle(extension) && !SCRIPT.test(extension);
     return isUnlisted ? new Violation('unlistedFileType', { extension }) : undefined;
   },
-  headers: ['content', 'content url', 'enclosure'],
+  headers: [
+    'content url',
+    'file url',
+    'media url',
+    'mp4 url',
+    'enclosure',
+    'video url',
+    'video link',
+    'content',
+  ],
   example: 'https://www.example.com/bread.mp4',
   mend(typed, mending) {
     const url = mendUrl(typed, mending);
@@ -49,10 +58,11 @@ export const contentLoc: FieldSpec<string> = {
   },
   sitemap: sitemapTag('video:content_loc'),
   mrss: {
-    read: ({ file }) => file.url ?? file.href,
+    read: ({ file }) => file.url,
     attribute: 'url',
     item: (url, xml, { fileSize: length = 0, mimeType: type = UNKNOWN_FILE_TYPE }) =>
-      xml.element('enclosure', '', { url, length, type }),
+      // RSS allows an enclosure over HTTP only.
+      url.startsWith('http') ? xml.element('enclosure', '', { url, length, type }) : '',
   },
   jsonLd: (contentUrl) => ({ contentUrl }),
 };
@@ -71,7 +81,7 @@ export const mimeType: FieldSpec<string> = {
   sitemap: null,
   mrss: {
     read({ file, content }) {
-      const { type } = (file.url ?? file.href) ? file : content;
+      const { type } = file.url ? file : content;
       // An enclosure must give a type, and gives this one when it knows none.
       return type === UNKNOWN_FILE_TYPE && !content.type ? undefined : type;
     },

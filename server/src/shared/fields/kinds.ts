@@ -14,13 +14,17 @@ import {
   resolveUrl,
   shorten,
   textOf,
+  w3cDate,
 } from '../video';
 import type { Bases, Violation } from '../video';
 import type { FieldSpec, LinkRole, Mending } from './spec';
 
 /* What fields of one kind have in common. */
 
-type Kind<Value> = Pick<FieldSpec<Value>, 'input' | 'rule' | 'fromText' | 'mend' | 'links'>;
+type Kind<Value> = Pick<
+  FieldSpec<Value>,
+  'input' | 'rule' | 'fromText' | 'toText' | 'mend' | 'links'
+>;
 
 /** With `shortens`, text from elsewhere that is too long is cut and not refused. */
 export const textKind = (limit: number, { shortens = false } = {}): Kind<string> => ({
@@ -74,10 +78,13 @@ export const sizeKind = (input: 'pixels' | 'count'): Kind<number> => ({
   mend: (size) => (size === 0 ? undefined : size),
 });
 
+export const yesNo = (value: boolean): string => (value ? 'yes' : 'no');
+
 export const BOOLEAN: Kind<boolean> = {
   input: 'boolean',
   rule: readBoolean,
   fromText: parseBoolean,
+  toText: yesNo,
 };
 
 export const DATE: Kind<number> = {
@@ -87,6 +94,7 @@ export const DATE: Kind<number> = {
     const date = parseDate(text);
     return date instanceof Date ? date.toISOString() : date;
   },
+  toText: w3cDate,
 };
 
 export function noteDecimalComma({ typed, note }: Mending): void {
@@ -103,5 +111,3 @@ export const sitemapTag = <Value>(
   read: (video) => textOf(childOf(video, name)),
   write: (value, xml) => xml.text(name, toText(value)),
 });
-
-export const yesNo = (value: boolean): string => (value ? 'yes' : 'no');

@@ -7,7 +7,7 @@ const { rule, ...kind } = urlKind('siteUrl', 'page', (url) =>
   url.length < LIMITS.shortestPageUrl ? new Violation('urlTooShort') : url
 );
 
-function pageOf(item: Element): string | undefined {
+export function pageOf(item: Element): string | undefined {
   const guid = childOf(item, 'guid');
   const permalink = guid?.attributes.ispermalink !== 'false' && /^https?:/.test(textOf(guid) ?? '');
   return (
@@ -25,7 +25,7 @@ export const loc: FieldSpec<string> = {
   // A fragment is dropped, though one that stands alone is still no address.
   rule: (url, bases) =>
     rule(typeof url === 'string' ? url.replace(/(?<=\S)#[^]*/, '') : url, bases),
-  headers: ['link', 'page', 'url'],
+  headers: ['page', 'page link', 'landing page', 'watch page', 'permalink', 'link', 'url'],
   example: 'https://www.example.com/watch/bread',
   // Written once for all the videos of a page.
   sitemap: { read: (_, page) => page },

@@ -98,6 +98,10 @@ export const prices: FieldSpec<Price[]> = {
   headers: ['price'],
   example: 'rent 1.99 EUR; purchase 9.99 EUR',
   fromText,
+  toText: (all) =>
+    all
+      .map(({ type, amount, currency }) => [type, amount, currency].filter(Boolean).join(' '))
+      .join('; '),
   mend(given, mending) {
     noteDecimalComma(mending);
     return given;

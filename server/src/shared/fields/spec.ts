@@ -20,11 +20,13 @@ export interface FieldSpec<Value> {
   /** Its URLs, the setting that their paths resolve against, and how a check fetches them. */
   links?: { of(value: Value): string[]; base: keyof Bases; role?: LinkRole };
 
-  /** Names of its column in a spreadsheet, beside its own name and its label. */
+  /** Other names of its column in a spreadsheet, the surest first. */
   headers?: string[];
   example?: string;
   /** Gives a value to store, or an `Unreadable`. */
   fromText(text: string, mayGroupWithDots?: boolean): unknown;
+  /** How a cell gives a value that is neither text nor a number. */
+  toText?(value: Value): string;
   /** Corrects a value from elsewhere, as far as that takes no guess. */
   mend?(value: unknown, mending: Mending): unknown;
   /** What an import gives a video that has no value, and how its report says so. */
@@ -66,8 +68,8 @@ export interface Xml {
 /** An RSS item or Atom entry, with its best rendition chosen. */
 export interface FeedItem {
   element: Element;
-  /** Every `media:content`, the attributes of the chosen one, and those of the file. */
-  contents: Element[];
+  /** Every rendition and enclosure, the attributes of the chosen one, and those of the file. */
+  attachments: Element[];
   content: Element['attributes'];
   file: Element['attributes'];
   /** The elements of this name that apply: the rendition's, else its group's, item's or channel's. */

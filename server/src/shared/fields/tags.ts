@@ -36,6 +36,7 @@ export const tags: FieldSpec<string[]> = {
   headers: ['tag', 'keywords'],
   example: 'bread, rye',
   fromText: (text) => asJson(text) ?? splitList(text, text.includes(',') ? /[,\n]/ : /[;|\n]/),
+  toText: (names) => names.join(', '),
   mend: (given, { plain }) => (isTexts(given) ? given.map(plain) : given),
   sitemap: {
     read: (video) => childrenOf(video, 'video:tag').flatMap((tag) => textOf(tag) ?? []),

@@ -7,6 +7,7 @@ export const title: FieldSpec<string> = {
   label: 'Title',
   hint: 'As it stands on the page.',
   required: true,
+  headers: ['headline', 'name'],
   example: 'Baking bread',
   sitemap: sitemapTag('video:title'),
   mrss: {
@@ -22,6 +23,7 @@ export const description: FieldSpec<string> = {
   label: 'Description',
   hint: 'Plain text that matches the page.',
   required: true,
+  headers: ['summary', 'synopsis'],
   example: 'A loaf from start to finish.',
   standIn: { from: ({ title }) => title, note: 'There is no description, so the title stands in.' },
   sitemap: sitemapTag('video:description'),
@@ -39,6 +41,7 @@ export const category: FieldSpec<string> = {
   ...textKind(LIMITS.category),
   label: 'Category',
   hint: 'For mRSS partners; Google ignores it.',
+  headers: ['genre'],
   // Google has retired the tag, so it is only read.
   sitemap: { read: sitemapTag('video:category').read },
   mrss: {

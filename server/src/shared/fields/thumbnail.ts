@@ -2,18 +2,25 @@ import { best, recognise, type Element } from '../video';
 import { sitemapTag, sizeKind, urlKind } from './kinds';
 import type { FeedItem, FieldSpec } from './spec';
 
-const widestOf = ({ all }: FeedItem): Element['attributes'] =>
-  best(all('media:thumbnail'), ({ attributes }) => Number(attributes.width) || 0)?.attributes ?? {};
+// WordPress lists the author's picture among a post's images.
+const isAvatar = ({ attributes: { url = '' } }: Element): boolean =>
+  /^(?:https?:)?\/\/(?:[\w-]+\.)?gravatar\.com\//i.test(url);
 
-const isImage = ({ attributes }: Element): boolean =>
-  /^image/.test(attributes.medium ?? attributes.type ?? '');
+const isImage = (element: Element): boolean =>
+  /^image/i.test(element.attributes.medium ?? element.attributes.type ?? '') && !isAvatar(element);
+
+const widest = (images: Element[]): Element['attributes'] =>
+  best(images, ({ attributes }) => [Number(attributes.width) || 0])?.attributes ?? {};
+
+const widestOf = ({ all }: FeedItem): Element['attributes'] =>
+  widest(all('media:thumbnail', (image) => !isAvatar(image)));
 
 export const thumbnailLoc: FieldSpec<string> = {
   ...urlKind('mediaUrl', 'image'),
   label: 'Thumbnail URL',
   hint: 'An image of at least 60 × 30 pixels, at an address that does not change.',
   required: true,
-  headers: ['thumbnail'],
+  headers: ['thumbnail', 'thumbnail link', 'poster url', 'poster', 'image url', 'image'],
   example: 'https://www.example.com/bread.jpg',
   standIn: {
     from: ({ playerLoc }) => recognise(String(playerLoc))?.fields.thumbnailLoc,
@@ -24,7 +31,8 @@ export const thumbnailLoc: FieldSpec<string> = {
     read: (item) =>
       widestOf(item).url ??
       item.all('itunes:image')[0]?.attributes.href ??
-      item.contents.find(isImage)?.attributes.url,
+      item.text('jwplayer:image') ??
+      widest(item.attachments.filter(isImage)).url,
     content: (url, xml, { thumbnailWidth: width, thumbnailHeight: height }) =>
       xml.element('media:thumbnail', '', { url, width, height }),
   },

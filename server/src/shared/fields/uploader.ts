@@ -10,7 +10,7 @@ const isAuthor = ({ attributes }: Element): boolean =>
 export const uploader: FieldSpec<string> = {
   ...textKind(LIMITS.uploader),
   label: 'Uploader',
-  headers: ['credit'],
+  headers: ['credit', 'author', 'creator', 'channel title'],
   sitemap: {
     ...sitemapTag('video:uploader'),
     write: (name, xml, video) => xml.text('video:uploader', name, { info: video.uploaderInfo }),

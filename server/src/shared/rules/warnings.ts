@@ -2,11 +2,8 @@ import ipaddr from 'ipaddr.js';
 import { parse } from 'tldts';
 
 import { fieldsWith } from '../fields';
-import { hostOf, type Problem, type Video } from '../video';
+import { hostOf, isSigned, type Problem, type Video } from '../video';
 import { linksOf } from './check';
-
-const SIGNED =
-  /[?&](?:x-(?:amz|goog)-(?:signature|expires)|expires?|exp|policy|signature|sig|token|hdnts|__token__)=/i;
 
 export const withoutBrackets = (host: string): string => host.replace(/^\[|\]$/g, '');
 
@@ -24,7 +21,7 @@ export function warningsOf(video: Partial<Video>, now: number): Problem[] {
   for (const { field, url } of linksOf(video)) {
     const host = hostOf(url);
     if (!isPublicHost(host)) warnings.push({ field, code: 'privateHost', values: { host } });
-    if (SIGNED.test(url)) warnings.push({ field, code: 'signedUrl' });
+    if (isSigned(url)) warnings.push({ field, code: 'signedUrl' });
   }
   for (const [field, warn] of fieldsWith((spec) => spec.warn)) {
     const warning = video[field] === undefined ? undefined : warn(video[field], now, video);

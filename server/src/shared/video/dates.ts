@@ -3,10 +3,19 @@ import { DateTime, Info } from 'luxon';
 import { Unreadable } from './messages';
 
 const MONTHS = Info.months('long', { locale: 'en' }).map((name) => name.toLowerCase());
-// RFC 822's own zone names. Others, such as IST, name several zones.
+// RFC 822's own zone names, and others that name one zone. IST and BST name several.
 const ZONES = new Map(
   Object.entries({
-    'Z UT UTC GMT': 0,
+    'Z UT UTC GMT WET': 0,
+    'CET MEZ WEST': 1,
+    'CEST MESZ EET SAST': 2,
+    'EEST MSK': 3,
+    'HKT SGT AWST': 8,
+    'JST KST': 9,
+    AEST: 10,
+    AEDT: 11,
+    NZST: 12,
+    NZDT: 13,
     EDT: -4,
     'EST CDT': -5,
     'CST MDT': -6,
@@ -17,7 +26,9 @@ const ZONES = new Map(
 
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
 const TIME =
-  /(?:T|,? (?:at )?)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?([ap]m)? ?(?:(?:GMT|UTC)?([+-])(\d\d?):?(\d\d)?|([a-z]{1,3}))?$/i;
+  /(?:T|,? (?:at )?)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?([ap]m)? ?(?:(?:GMT|UTC)?([+-])(\d\d?):?(\d\d)?|([a-z]{1,5}))?$/i;
+// RFC 822's form, in which the last number can only be the year.
+const SHORT_YEAR = /^(\d\d? [a-z]{3} )(\d\d)(?= \d\d:)/i;
 const NOT_A_DATE = new Unreadable(
   'is not a date. Write it like 2030-01-31 or 2030-01-31T18:00:00Z.'
 );
@@ -48,7 +59,15 @@ function readDay(text: string): number[] | Unreadable {
 export function parseDate(typed: string): Date | Unreadable {
   if (typed.length > 80) return NOT_A_DATE;
   // Google's own 2010 example ends its dates with a full stop.
-  const text = typed.trim().replace(/\s+/g, ' ').replace(WEEKDAY, '').replace(/\.$/, '');
+  const text = typed
+    .trim()
+    .replace(/\s+/g, ' ')
+    .replace(WEEKDAY, '')
+    .replace(/\.$/, '')
+    .replace(
+      SHORT_YEAR,
+      (_, day: string, year: string) => day + (year < '50' ? '20' : '19') + year
+    );
   if (/^\d{10}(?:\d{3})?$/.test(text)) return new Date(Number(text.padEnd(13, '0')));
 
   const time = TIME.exec(text);

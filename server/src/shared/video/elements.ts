@@ -29,15 +29,19 @@ export const textOf = (element: Element | undefined): string | undefined =>
       .slice(0, LIMITS.rawText + 1)) ||
   undefined;
 
-/** The first of those with the highest score. */
-export const best = (
+/** The first of those with the highest scores. A later score only breaks a tie. */
+export function best(
   elements: Element[],
-  score: (element: Element) => number
-): Element | undefined =>
-  elements.reduce<Element | undefined>(
-    (top, next) => (top && score(top) >= score(next) ? top : next),
-    undefined
-  );
+  scoresOf: (element: Element) => number[]
+): Element | undefined {
+  let top: { element: Element; scores: number[] } | undefined;
+  for (const element of elements) {
+    const scores = scoresOf(element);
+    const lead = top?.scores.map((score, at) => scores[at] - score).find(Boolean) ?? 0;
+    if (!top || lead > 0) top = { element, scores };
+  }
+  return top?.element;
+}
 
 export const atomLinks = (item: Element, rel: string): Element[] =>
   childrenOf(item, 'atom:link').filter(({ attributes }) => (attributes.rel ?? 'alternate') === rel);

@@ -1,5 +1,5 @@
 import type { Video } from './types';
-import { parseUrl } from './urls';
+import { parseUrl, withoutSignature } from './urls';
 
 type Derived = Pick<Partial<Video>, 'playerLoc' | 'contentLoc' | 'thumbnailLoc'>;
 
@@ -39,7 +39,7 @@ export const PROVIDERS = {
     name: 'Vimeo',
     links: [
       link(
-        `(?:www\\.)?vimeo\\.com/(?:channels/[^/]+/|(?:groups|album|showcase)/[^/]+/videos?/|manage/videos/)?${VIMEO_ID}`
+        `(?:www\\.)?vimeo\\.com/(?:(?:channels|ondemand)/[^/]+/|(?:groups|album|showcase)/[^/]+/videos?/|manage/videos/)?${VIMEO_ID}`
       ),
       link(`(?<embed>player)\\.vimeo\\.com/video/${VIMEO_ID}`),
     ],
@@ -134,6 +134,8 @@ export type ProviderId = keyof typeof PROVIDERS;
 export interface Recognised {
   id: ProviderId;
   name: string;
+  /** The provider's own id of the video. */
+  videoId: string;
   fields: Derived;
   oembed?: { endpoint: string; watchUrl: string };
 }
@@ -152,6 +154,7 @@ export function recognise(typed: string): Recognised | undefined {
       return {
         id,
         name,
+        videoId: (parts.id ?? parts.folder).replace(/.*\//, ''),
         fields: derive(parts, typed),
         oembed: oembed && { endpoint: oembed.endpoint, watchUrl: oembed.watchUrl(parts) },
       };
@@ -169,3 +172,12 @@ export const isWatchSite = (url: string): boolean => WATCH_SITE.test(url);
 
 export const toEmbedUrl = (url: string): string =>
   (isWatchSite(url) && recognise(url)?.fields.playerLoc) || url;
+
+/** Whether a page is a provider's, and so not the user's to list. */
+export const isProviderPage = (url: string): boolean => isWatchSite(url) || Boolean(recognise(url));
+
+/** The same for every way of writing one video's resolved URL. Stored as a hash. */
+export function identityOf(url: string): string {
+  const known = recognise(url);
+  return known ? `${known.id}:${known.videoId}` : withoutSignature(url);
+}

@@ -47,6 +47,27 @@ export function withoutFragment(url: string): string {
   return at < 0 ? url : url.slice(0, at);
 }
 
+const SIGNED =
+  /[?&](?:x-(?:amz|goog)-(?:signature|expires)|expires?|exp|policy|signature|sig|token|hdnts|hmac|__token__)=/i;
+// These go with a signature, at S3, CloudFront, Google Cloud, Azure, Akamai, Bunny and nginx.
+const OF_SIGNATURE =
+  /^(?:x-(?:amz|goog)-[\w-]+|expires?|exp|policy|signature|sig|token(?:_\w+)?|hdnts|hmac|__token__|key-pair-id|keyname|awsaccesskeyid|googleaccessid|s[eprtv]|spr|sk[a-z]{1,3}|md5|hash)=/i;
+
+export const isSigned = (url: string): boolean => SIGNED.test(url);
+
+export function withoutSignature(url: string): string {
+  if (!isSigned(url)) return url;
+  const [path, ...query] = withoutFragment(url).split(/[?&]/);
+  const kept = query.filter((parameter) => !OF_SIGNATURE.test(parameter));
+  return kept.length ? `${path}?${kept.join('&')}` : path;
+}
+
+/** For reports and alerts, which more people read than know the settings. */
+export const withoutSecrets = (url: string): string =>
+  url
+    .replace(/(?<=^\w+:\/\/)[^/]*@/, '')
+    .replace(/([?&][^=&?]{0,40}(?:token|key|secret|sig|pass|auth)[^=&?]{0,40}=)[^&]*/gi, '$1…');
+
 /** The path and query of a resolved URL: the part that no setting changes. */
 export const pathOf = (url: string): string => url.slice(url.indexOf('/', url.indexOf('//') + 2));
 

@@ -1,4 +1,4 @@
-import { FIELD_NAMES, FIELDS, type Field } from '../../../server/src/shared';
+import { FIELD_NAMES, FIELDS, type Field } from '../../../../server/src/shared';
 
 const row = (cellOf: (field: Field) => string): string =>
   FIELD_NAMES.map((field) => `"${cellOf(field)}"`).join(',');

@@ -1,0 +1,124 @@
+import { errors } from '@strapi/utils';
+
+import type { Jobs, Progress } from '../jobs/jobs';
+import { readState, writeState } from '../jobs/state';
+import type { AppWithClient } from '../outbound/client';
+import { PLUGIN_ID, type ImportAlert, type ImportResult, type JobResults } from '../shared';
+import { describeError } from '../util/background';
+import { hashToText } from '../util/hash';
+import type { Validators } from './files/url';
+import { toImport } from './lists/request';
+import { collectProblems } from './reports/problems';
+import { runAndRecord } from './reports/record';
+
+type Scheduler = AppWithClient & { jobs: Jobs };
+
+const LONGEST_PAUSE_MS = 10_000;
+// What a list means can change while its bytes do not, as when a date in it arrives.
+const TRUST_UNCHANGED_MS = 86_400_000;
+
+interface LastRead {
+  validators: Validators;
+  /** Of the settings that it was read under. */
+  hash: string;
+  at: number;
+}
+
+async function runScheduled(
+  app: Scheduler,
+  name: string,
+  progress: Progress<JobResults['import']>
+): Promise<ImportResult> {
+  const { strapi, settings } = app;
+  const { url, ...options } = settings.imports[name];
+  const [key, hash] = [
+    `read-${name}`,
+    hashToText(JSON.stringify([url, options, settings.bases]), 12),
+  ];
+  const last = await readState<LastRead>(strapi, key);
+  const holds = last?.hash === hash && Date.now() - last.at < TRUST_UNCHANGED_MS;
+  const read: Partial<LastRead> = { at: Date.now(), hash };
+  const request = await toImport(strapi, {
+    ...options,
+    name,
+    from: { url },
+    validators: holds ? last.validators : undefined,
+    onValidators: (validators) => (read.validators = validators),
+  });
+
+  const { onLines, resultOf } = collectProblems();
+  let isWaiting = false;
+  const counts = await runAndRecord(app, request, {
+    ...progress,
+    shelf: `schedule ${name}`,
+    onLines(lines) {
+      onLines(lines);
+      isWaiting ||= lines.some((line) => line.isWaiting);
+    },
+  });
+  // The next run must read the list again for a video that waits on an editor.
+  if (!counts.notModified) await writeState(strapi, key, isWaiting ? {} : read);
+  return resultOf(counts);
+}
+
+async function alertOfFailure(
+  { strapi, background }: Scheduler,
+  name: string,
+  error: unknown
+): Promise<void> {
+  if (background.signal.aborted) return;
+  const alert: ImportAlert = { kind: 'import', name, message: describeError(error) };
+  strapi.log.warn(`[${PLUGIN_ID}] The import "${name}" failed: ${alert.message}`);
+  await strapi.eventHub.emit(`${PLUGIN_ID}.alert`, alert);
+}
+
+/** Undefined when it is running already, on any instance, or has begun after `notSince`. */
+export async function startScheduled(
+  app: Scheduler,
+  name: string,
+  notSince?: number
+): Promise<{ ended: Promise<ImportResult> } | undefined> {
+  if (!Object.hasOwn(app.settings.imports, name)) {
+    throw new errors.ValidationError(`The imports setting has no entry "${name}".`);
+  }
+  let hand: (run: Promise<ImportResult>) => void;
+  const ended = new Promise<ImportResult>((resolve) => (hand = resolve));
+  ended.catch((error) =>
+    app.background.start('Sending an alert', () => alertOfFailure(app, name, error))
+  );
+  const job = await app.jobs.tryStart<'import'>(
+    `import-${name}`,
+    async (progress) => {
+      hand(runScheduled(app, name, progress));
+      // The problems are in the report, and too many for the job's state.
+      return { ...(await ended), problems: undefined };
+    },
+    notSince
+  );
+  return job && { ended };
+}
+
+/** Waits for a run that is under way, which may have read the list before it changed. */
+export async function runNow(app: Scheduler, name: string): Promise<ImportResult> {
+  for (; ; await app.background.sleep(250)) {
+    const started = await startScheduled(app, name);
+    if (started) return started.ended;
+  }
+}
+
+export function startSchedules(app: Scheduler): void {
+  const { strapi, settings, background } = app;
+  for (const [name, { everyMinutes }] of Object.entries(settings.imports)) {
+    const everyMs = everyMinutes * 60_000;
+    background.keepRunning(`The schedule "${name}"`, async () => {
+      for (;;) {
+        await background.sleep(Math.min(Math.max(everyMs / 4, 250), LONGEST_PAUSE_MS));
+        // Strapi's command line loads the plugin too, and must not import halfway through a transfer.
+        if (!strapi.server.httpServer.listening) continue;
+        background.start(`The schedule "${name}"`, () =>
+          startScheduled(app, name, Date.now() - everyMs)
+        );
+      }
+    });
+  }
+}
