@@ -10,6 +10,7 @@ const { baselineFiles } = require('./baseline');
 const { number, ratio, table } = require('./report');
 
 const COUNT = 50_000;
+const EXPORTED = 1_000_000;
 const settings = {
   siteUrl: 'https://www.example.com',
   sources: [articles],
@@ -102,12 +103,11 @@ async function benchBulk(databaseUrl) {
     }
   }
   const importing = (app, file) =>
-    app.run(
-      async ({ strapi }, file) =>
-        (await strapi.plugin('video-sitemap').service('import').importFile(file, { publish: true }))
-          .published,
-      file
-    );
+    app.run(async ({ strapi }, file) => {
+      const service = strapi.plugin('video-sitemap').service('import');
+      const { published, unchanged } = await service.importFile(file, { publish: true });
+      return published + unchanged;
+    }, file);
   const mock = await startMock({
     '/robots.txt': { status: 404 },
     '*': { body: Buffer.from('GIF89a\x40\0\x40\0\0\0\0', 'latin1') },
@@ -131,6 +131,11 @@ async function benchBulk(databaseUrl) {
       (_, project) => project.write('videos.csv', toCsv()),
       importing
     ),
+    'The same file again, unchanged': await inNewApp(async (app, project) => {
+      const file = project.write('videos.csv', toCsv());
+      await importing(app, file);
+      return file;
+    }, importing),
     'Import and publish a gzipped sitemap': await inNewApp(async (app, project) => {
       await grow(app, 'ordinary', 0, COUNT);
       const file = project.write('sitemap.xml.gz', (await get(app, '/baseline-sitemap.xml')).raw);
@@ -140,6 +145,21 @@ async function benchBulk(databaseUrl) {
     'Backfill a source': await inNewApp(
       (app) => app.run(addArticles, COUNT),
       async (app) => (await runJob(app, 'sync')).created
+    ),
+    'Export as CSV': await inNewApp(
+      async (app) => {
+        for (let from = 0; from < EXPORTED; from += 250_000)
+          await grow(app, 'ordinary', from, from + 250_000);
+      },
+      async (app) => {
+        const headers = { authorization: `Bearer ${(await app.owner()).token}` };
+        const { body } = await fetch(`${app.url}/video-sitemap/export`, { headers });
+        let lines = 0;
+        for await (const chunk of body)
+          lines += Buffer.from(chunk).toString('latin1').split('\n').length - 1;
+        // Less the header, and the video that the editor has open.
+        return lines - 2;
+      }
     ),
     'Regenerate now': await inNewApp(
       (app) => grow(app, 'ordinary', 0, COUNT),
@@ -182,7 +202,7 @@ async function benchBulk(databaseUrl) {
       name,
       number(job.result),
       number(rate(job)),
-      at < 4 ? ratio(rate(job), rate(loop)) : '',
+      at < 5 ? ratio(rate(job), rate(loop)) : '',
       number(job.cpu / 1000),
       number(job.megabytes),
       number(job.stall),

@@ -18,7 +18,8 @@ describeWithReference('files that others have published', () => {
   );
 
   const app = useStrapi({ settings: { siteUrl: 'https://www.example.com' } });
-  const importReal = (file) => importPath(app, referencePath(`real/${file}`), { publish: true });
+  const importReal = (file, more) =>
+    importPath(app, referencePath(`real/${file}`), { publish: true, ...more });
 
   test.each(sources)('$file gives $videos videos', async ({ file, kind, videos }) => {
     if (kind === 'sitemap-index') return expect(importReal(file)).rejects.toThrow('sitemap index');
@@ -32,13 +33,25 @@ describeWithReference('files that others have published', () => {
   });
 
   test.each([
-    ['atom-youtube.xml', 15],
-    ['rss-vimeo-2024.xml', 10],
     ['sm-accrue-wp-747.xml', 747],
     ['sm-hebdenbridge-news.xml', 6],
   ])('all of %s is listed', async (file, count) => {
     await importReal(file);
     expect(await listedTitles(app)).toHaveLength(count);
+  });
+
+  test.each([
+    ['atom-youtube.xml', 15],
+    ['rss-vimeo-2024.xml', 10],
+  ])("%s stays in drafts until it is given the user's pages", async (file, count) => {
+    expect(await importReal(file)).toMatchObject({ created: count, refused: count, published: 0 });
+    expect(await importReal(file, { page: '/watch/:id' })).toMatchObject({
+      created: 0,
+      published: count,
+    });
+    expect((await fetchXml(app, '/video-sitemap.xml')).values('loc')).toEqual(
+      Array(count).fill(expect.stringMatching(/^https:\/\/www.example.com\/watch\/[\w-]+$/))
+    );
   });
 
   test("Google's own examples are read, and the expired ones are not listed", async () => {

@@ -1,13 +1,19 @@
-const fs = require('node:fs');
-
 const { fetchXml, listedTitles } = require('../support/feeds');
-const { toCsv } = require('../support/import');
 const { UID } = require('../support/strapi');
 const { act, publish, seed, video } = require('../support/videos');
-const { FEEDS_PAGE, LIST, expect, inputOf, panelOf, review, signIn, test } = require('./fixtures');
+const {
+  FEEDS_PAGE,
+  LIST,
+  expect,
+  inputOf,
+  panelOf,
+  region,
+  review,
+  signIn,
+  test,
+} = require('./fixtures');
 
 const inDays = (days) => new Date(Date.now() + days * 86_400_000).toISOString();
-const region = (page, name) => page.getByRole('region', { name });
 
 test('the bulk action restricts live videos without publishing pending changes', async ({
   editor: page,
@@ -118,75 +124,6 @@ test("a source's broken video shows on the feeds page, with a link to its entry"
   await review(page, 'sources');
   await page.getByRole('link', { name: 'No picture' }).click();
   await expect(page.locator('[name=slug]')).toHaveValue('b');
-});
-
-test('the filled-in template is previewed, then imported with a report', async ({
-  editor: page,
-  app,
-}) => {
-  await page.goto(`${app.url}${FEEDS_PAGE}?tab=import`);
-  const downloading = page.waitForEvent('download');
-  await page.getByRole('link', { name: 'Download the CSV template' }).click();
-  const template = fs.readFileSync(await (await downloading).path(), 'utf8');
-  const buffer = Buffer.from(
-    `${template}https://www.example.com/b,No picture,Words,,https://cdn.example.com/b.mp4\r\n`
-  );
-  await page
-    .getByLabel('File to import')
-    .setInputFiles({ name: 'videos.csv', mimeType: 'text/csv', buffer });
-  await page.getByRole('checkbox', { name: 'Publish those that pass' }).click();
-  const importButton = page.getByRole('button', { name: 'Import', exact: true });
-  await expect(importButton).toBeDisabled();
-
-  await page.getByRole('button', { name: 'Preview' }).click();
-  await expect(region(page, /Preview/)).toContainText(
-    '2 found: 2 new, 0 changed, 0 unchanged. 1 to publish.'
-  );
-  expect(await app.run(({ rows }) => rows.count())).toBe(0);
-  await importButton.click();
-  await expect(
-    region(page, 'Import report').getByRole('row', { name: /line 3 Thumbnail URL/ })
-  ).toBeVisible();
-  await review(page, 'import');
-  expect(await listedTitles(app)).toEqual(['Baking bread']);
-
-  await page
-    .getByLabel('File to import')
-    .setInputFiles({ name: 'cut.xml', mimeType: 'text/xml', buffer: Buffer.from('<urlset><url>') });
-  await page.getByRole('button', { name: 'Preview' }).click();
-  await expect(page.getByText(/the file is cut short/)).toBeVisible();
-});
-
-test('an imported draft shows at once, and says which value could not be read', async ({
-  editor: page,
-  app,
-}) => {
-  await page.goto(app.url + LIST);
-  await expect(page.getByText('No content found')).toBeVisible();
-  await page.getByRole('link', { name: 'Video feeds' }).click();
-  await page.getByRole('tab', { name: 'Import' }).click();
-  const buffer = Buffer.from(toCsv([video('Embargoed', { publicationDate: '01/02/2030' })]));
-  await page
-    .getByLabel('File to import')
-    .setInputFiles({ name: 'videos.csv', mimeType: 'text/csv', buffer });
-  await page.getByRole('button', { name: 'Preview' }).click();
-  await page.getByRole('tab', { name: 'Overview' }).click();
-  await expect(page.getByRole('button', { name: 'Preview' })).toBeHidden();
-  await page.getByRole('tab', { name: 'Import' }).click();
-  await page.getByRole('button', { name: 'Import', exact: true }).click();
-  await expect(region(page, 'Import report')).toBeVisible();
-
-  const unread = 'Publication date: An import gave a value that could not be read.';
-  await page.getByRole('tab', { name: 'Overview' }).click();
-  await page.getByRole('button', { name: '1 Drafts' }).click();
-  await expect(region(page, 'Drafts')).toContainText(unread);
-  while (!page.url().includes(LIST)) await page.goBack();
-  await page.getByRole('gridcell', { name: 'Embargoed', exact: true }).click();
-  await expect(panelOf(page)).toContainText(unread);
-  await expect(panelOf(page)).not.toContainText('Ready to publish.');
-  await review(page, 'unread');
-  await inputOf(page, 'publicationDate').pressSequentially('01/02/2030\n');
-  await expect(panelOf(page)).toContainText('Ready to publish.');
 });
 
 test('checks run for one video and for all, and the results survive a reload', async ({

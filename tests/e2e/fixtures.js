@@ -6,7 +6,7 @@ const { test: base, expect } = require('@playwright/test');
 const articles = require('../app/src/article-videos');
 const { ROOT } = require('../support/environment');
 const { startMock } = require('../support/http');
-const { UID, createProject } = require('../support/strapi');
+const { UID, createProject, empty } = require('../support/strapi');
 const { addLocale } = require('../support/videos');
 
 const LIST = `/admin/content-manager/collection-types/${UID}`;
@@ -35,7 +35,10 @@ const test = base.extend({
     // Playwright reads a fixture's needs from this pattern.
     // eslint-disable-next-line no-empty-pattern
     async ({}, use) => {
-      const mock = await startMock({ '/bread.svg': { body: BREAD } });
+      const mock = await startMock({
+        '/bread.svg': { body: BREAD },
+        '/channel.xml': { body: '<rss><channel/></rss>' },
+      });
       await use(mock);
       await mock.close();
     },
@@ -48,6 +51,7 @@ const test = base.extend({
         siteUrl: 'https://www.example.com',
         feeds: { partner: { requireFile: true } },
         sources: [articles],
+        imports: { channel: { url: `${mock.url}/channel.xml`, everyMinutes: 1440, publish: true } },
         outbound: { allowedHosts: [mock.host], oembedEndpoints: { vimeo: `${mock.url}/oembed` } },
       });
       await addLocale(app, 'fr');
@@ -60,7 +64,7 @@ const test = base.extend({
 
   /** Not signed in. Any console error fails the test. */
   page: async ({ page, app }, use) => {
-    await app.run(({ rows }) => rows.deleteMany({}));
+    await empty(app);
     const errors = [];
     page.on(
       'console',
@@ -120,6 +124,7 @@ async function review(page, name) {
   }
 }
 
+const region = (page, name) => page.getByRole('region', { name });
 const fieldOf = (page, name) => page.locator(`[data-video-field=${name}]`);
 const inputOf = (page, name) =>
   fieldOf(page, name).locator('input:not([aria-hidden]), textarea').first();
@@ -145,6 +150,7 @@ module.exports = {
   signIn,
   startAdmin,
   review,
+  region,
   fieldOf,
   inputOf,
   panelOf,

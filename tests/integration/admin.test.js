@@ -2,25 +2,13 @@ const { FIELD_NAMES } = require('../../server/src/shared/fields');
 const { eventually, fetchXml, listedTitles, settledBuilds } = require('../support/feeds');
 const { startMock } = require('../support/http');
 const { drafts, toCsv } = require('../support/import');
-const { MANAGER, UID, useStrapi } = require('../support/strapi');
+const { manager, own } = require('../support/roles');
+const { MANAGER, useStrapi } = require('../support/strapi');
 const { act, addLocale, publish, seed, video } = require('../support/videos');
 
 const app = useStrapi({ settings: { outbound: { allowedHosts: ['127.0.0.1'] } } });
 beforeAll(() => addLocale(app, 'fr'));
 
-const own = (...actions) =>
-  actions.map((action) => ({ action: `plugin::video-sitemap.${action}` }));
-const manager = (actions, { conditions, ...properties } = {}) =>
-  actions.map((action) => ({
-    action: `plugin::content-manager.explorer.${action}`,
-    subject: UID,
-    conditions,
-    properties: {
-      ...(action !== 'publish' && { fields: FIELD_NAMES }),
-      locales: ['en', 'fr'],
-      ...properties,
-    },
-  }));
 const dataOf = async (user, method, path, body) =>
   (await user(method, `/video-sitemap${path}`, body)).body.data;
 const titlesIn = async (group, user = app.admin, offset = 0) =>
@@ -43,9 +31,20 @@ const EDITOR_ROUTES = [
 ];
 const GUARDED_ROUTES = [
   'POST /check',
-  ...['overview', 'drafts', 'group', 'findings/sync', 'findings/import', 'findings/check'].map(
-    (path) => `GET /${path}`
-  ),
+  'POST /imports/schedule',
+  'POST /imports/restore',
+  ...[
+    'overview',
+    'drafts',
+    'group',
+    'findings/sync',
+    'findings/check',
+    'export',
+    'imports',
+    'imports/report',
+    'imports/lines',
+    'imports/report.csv',
+  ].map((path) => `GET /${path}`),
   ...['regenerate', 'sync', 'import', 'check'].flatMap((kind) => [
     `GET /jobs/${kind}`,
     `POST /jobs/${kind}`,

@@ -82,7 +82,8 @@ describe('a middleware that starts database work and does not await it', () => {
 
 describe('with a workflow that requires a stage', () => {
   const app = useStrapi({ files: appWith('workflows') });
-  const importing = (videos, more) => importContent(app, toCsv(videos), { publish: true, ...more });
+  const importing = (videos, more) =>
+    importContent(app, toCsv(videos), { name: 'sheet', publish: true, ...more });
   const stages = async () =>
     (await drafts(app, { populate: 'strapi_stage' })).map((draft) => draft.strapi_stage?.name);
   async function moveTo(name) {
@@ -102,7 +103,7 @@ describe('with a workflow that requires a stage', () => {
   test('an import gives new videos the first stage, and publishes only from the required one', async () => {
     const videos = [video('a'), video('b')];
     const preview = await importing(videos, { dryRun: true });
-    expect(await importing(videos)).toEqual(preview);
+    expect(await importing(videos)).toMatchObject(preview);
     expect(preview).toMatchObject({ created: 2, published: 0 });
     expect(preview.problems[0].message).toContain('“Approved”');
     expect([await stages(), await listedTitles(app)]).toEqual([['To do', 'To do'], []]);

@@ -2,7 +2,7 @@ const { gzipSync } = require('node:zlib');
 
 const { crawlSitemap, eventually, fetchXml, listedTitles, valuesIn } = require('../support/feeds');
 const { startMock } = require('../support/http');
-const { drafts, importContent, toCsv } = require('../support/import');
+const { callImport, drafts, importContent, toCsv } = require('../support/import');
 const { MANAGER, useStrapi } = require('../support/strapi');
 const {
   EVERY_FIELD,
@@ -18,13 +18,9 @@ const app = useStrapi({ settings: { outbound: { allowedHosts: ['127.0.0.1'] } } 
 beforeAll(() => addLocale(app, 'fr'));
 
 const PUBLISH = { publish: true };
-const importVideos = (videos, options) => importContent(app, toCsv(videos), options);
-const importUrl = (url, options) =>
-  app.run(
-    ({ strapi }, [url, options]) =>
-      strapi.plugin('video-sitemap').service('import').importUrl(url, options),
-    [url, options]
-  );
+const importVideos = (videos, options) =>
+  importContent(app, toCsv(videos), { name: 'sheet', ...options });
+const importUrl = (url, options) => callImport(app, 'importUrl', url, options);
 const counts = ({ found, created, updated, unchanged, published }) => [
   found,
   created,
@@ -39,10 +35,16 @@ test('makes drafts by default; a dry run gives the same answer and writes nothin
   const videos = [video('a'), video('b', { thumbnailLoc: '' })];
   const preview = await importVideos(videos, { dryRun: true });
   expect(await allRows()).toEqual([]);
-  expect(await importVideos(videos)).toEqual(preview);
+  expect(await importVideos(videos)).toMatchObject(preview);
   expect(counts(preview)).toEqual([2, 2, 0, 0, 0]);
   expect(preview.problems).toEqual([
-    { where: 'line 3', field: 'thumbnailLoc', message: expect.stringContaining('required') },
+    {
+      where: 'row 3',
+      field: 'thumbnailLoc',
+      message: expect.stringContaining('required'),
+      severity: 'refusal',
+      title: 'b',
+    },
   ]);
   expect(await listedTitles(app)).toEqual([]);
 });
@@ -57,10 +59,10 @@ test('publishes those that pass, keeps the rest as drafts, and changes nothing t
   const first = await importVideos(videos, PUBLISH);
   expect(counts(first)).toEqual([4, 3, 0, 1, 1]);
   expect(first.problems.map(({ where, field }) => `${where} ${field}`)).toEqual([
-    'line 2 description',
-    'line 3 rating',
-    'line 4 expirationDate',
-    'line 5 null',
+    'row 2 description',
+    'row 3 rating',
+    'row 4 expirationDate',
+    'row 5 null',
   ]);
   expect(await listedTitles(app)).toEqual(['a']);
   const rows = await allRows();
@@ -95,13 +97,13 @@ test('what it writes is an ordinary document', async () => {
   expect(await listedTitles(app)).toEqual(['b', 'edited', 'french']);
 });
 
-test('the key is page, file (else player) and locale', async () => {
+test('a row is the video of its page, file (else player) and locale', async () => {
   await publish(
     app,
     video('a', { contentLoc: null, playerLoc: 'https://youtu.be/abcDEF_-123', duration: 5 })
   );
   const same = video('a', {
-    title: 'same',
+    category: 'Same',
     loc: `${video('a').loc}#top`,
     contentLoc: 'https://www.youtube.com/watch?v=abcDEF_-123',
   });
@@ -111,7 +113,7 @@ test('the key is page, file (else player) and locale', async () => {
     )
   ).toEqual([2, 1, 1, 0, 2]);
   expect(counts(await importVideos([same], { locale: 'fr' }))).toEqual([1, 1, 0, 0, 0]);
-  expect((await drafts(app))[0]).toMatchObject({ title: 'same', duration: 5 });
+  expect((await drafts(app))[0]).toMatchObject({ category: 'Same', duration: 5 });
   await expect(importVideos([same], { locale: 'xx' })).rejects.toThrow('no locale "xx"');
 });
 

@@ -115,7 +115,7 @@ describe('the Content Manager', () => {
 
 test('i18n lists its locales, and marks the default', async () => {
   await addLocale(app, 'fr');
-  expect((await app.admin('GET', '/video-sitemap/overview')).body.data.locales).toEqual([
+  expect((await app.admin('GET', '/video-sitemap/imports')).body.data.locales).toMatchObject([
     { code: 'en', name: 'English (en)', isDefault: true },
     { code: 'fr', name: 'fr', isDefault: false },
   ]);

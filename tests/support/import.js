@@ -1,11 +1,16 @@
 const { randomUUID } = require('node:crypto');
 
-const importPath = (app, file, options) =>
+const callImport = (app, method, ...given) =>
   app.run(
-    ({ strapi }, { file, options }) =>
-      strapi.plugin('video-sitemap').service('import').importFile(file, options),
-    { file, options }
+    ({ strapi }, [method, given]) =>
+      strapi
+        .plugin('video-sitemap')
+        .service('import')
+        [method](...given),
+    [method, given.filter(Boolean)]
   );
+
+const importPath = (app, file, options) => callImport(app, 'importFile', file, options);
 
 /** Imports text or bytes, as a file of its own: another import may still be reading the last. */
 const importContent = (app, content, options) =>
@@ -21,4 +26,15 @@ const toCsv = (videos) => {
     .join('');
 };
 
-module.exports = { importPath, importContent, drafts, toCsv };
+/** An mRSS feed. An item's `more` is XML to add to it. */
+const toMrss = (videos) =>
+  `<rss xmlns:media="http://search.yahoo.com/mrss/" xmlns:dcterms="http://purl.org/dc/terms/"><channel>${videos
+    .map(
+      ({ id, loc, title, description, thumbnailLoc, contentLoc, more = '' }) =>
+        `<item>${id ? `<guid>${id}</guid>` : ''}<link>${loc}</link><title>${title}</title>
+        <description>${description}</description><media:thumbnail url="${thumbnailLoc}"/>
+        ${contentLoc ? `<media:content url="${contentLoc.replaceAll('&', '&amp;')}"/>` : ''}${more}</item>`
+    )
+    .join('')}</channel></rss>`;
+
+module.exports = { callImport, toMrss, importPath, importContent, drafts, toCsv };

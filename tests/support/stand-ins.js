@@ -63,7 +63,9 @@ const unawaitedWork = {
       const name = `work${globalThis.work.started++}`;
       await strapi.db.query(STAGE).findMany({ limit: 1 });
       for (let step = 0; step < 5; step++) {
-        const { id } = await strapi.db.query(STAGE).create({ data: { name: 'scratch' } });
+        // A refused save rolls back the transaction that this row may have been made in.
+        const { id = 0 } =
+          (await strapi.db.query(STAGE).create({ data: { name: 'scratch' } })) ?? {};
         await strapi.db.query(STAGE).update({ where: { id }, data: { name: 'changed' } });
       }
       await new Promise((resolve) => setTimeout(resolve, 200));

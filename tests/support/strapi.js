@@ -196,6 +196,15 @@ function useProject(options) {
   return project;
 }
 
+/** Removes the videos, and all that imports remember of them. */
+const empty = (app) =>
+  app.run(async ({ strapi, rows }) => {
+    await rows.deleteMany({});
+    for (const name of ['list-entry', 'import-run', 'import-line']) {
+      await strapi.db.query(`plugin::video-sitemap.${name}`).deleteMany({});
+    }
+  });
+
 /** One running app for a whole test file, emptied before each test unless `keep` is set. */
 function useStrapi({ keep, files, ...options } = {}) {
   const app = {};
@@ -206,9 +215,18 @@ function useStrapi({ keep, files, ...options } = {}) {
       await app.project.start(typeof options.later === 'function' ? options.later() : options)
     );
   });
-  if (!keep) beforeEach(() => app.run(({ rows }) => rows.deleteMany({})));
+  if (!keep) beforeEach(() => empty(app));
   afterAll(() => app.project.remove());
   return app;
 }
 
-module.exports = { UID, MANAGER, VIDEO_SCHEMA, launch, createProject, useProject, useStrapi };
+module.exports = {
+  UID,
+  MANAGER,
+  VIDEO_SCHEMA,
+  empty,
+  launch,
+  createProject,
+  useProject,
+  useStrapi,
+};

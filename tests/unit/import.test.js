@@ -6,6 +6,7 @@ const { gzipSync } = require('node:zlib');
 const { parseDate } = require('../../server/src/shared/video/dates');
 const { readPath } = require('../../server/src/ingest/files/file');
 const { toCandidate } = require('../../server/src/ingest/mend');
+const { isRefusal } = require('../../server/src/ingest/types');
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'import-test-'));
 afterAll(() => fs.rmSync(folder, { recursive: true }));
@@ -15,7 +16,9 @@ async function read(content) {
   fs.writeFileSync(file, content);
   const candidates = [];
   for await (const found of readPath(file)) {
-    if (found.video) candidates.push(toCandidate(found.video, {}));
+    if (!found.video) continue;
+    const candidate = toCandidate(found.video, {});
+    candidates.push({ ...candidate, isHeld: candidate.problems.some(isRefusal) });
   }
   return candidates;
 }
@@ -42,6 +45,8 @@ test.each([
   ['20240305', '2024-03-05T00:00:00.000Z'],
   ['25.03.2024', '2024-03-25T00:00:00.000Z'],
   ['3/25/2024 2:30 pm', '2024-03-25T14:30:00.000Z'],
+  ['Mon, 10 Jul 2023 09:30:00 CEST', '2023-07-10T07:30:00.000Z'],
+  ['Tue, 14 Feb 23 09:30:00 GMT', '2023-02-14T09:30:00.000Z'],
   ['1709649000', '2024-03-05T14:30:00.000Z'],
 ])('the date %j is %s', (text, instant) => {
   expect(parseDate(text).toISOString()).toBe(instant);
@@ -94,6 +99,12 @@ describe('CSV', () => {
     expect(await valuesOf(content)).toEqual(EXPECTED);
   });
 
+  test('takes no encoding from a cell', async () => {
+    expect(await valuesOf('title,description\nCafé,<meta charset=windows-1252>\n')).toMatchObject([
+      { title: 'Café' },
+    ]);
+  });
+
   test('reads rules, tags and prices', async () => {
     const [values] = await valuesOf(
       'title,Countries,Platforms,Tags,Prices,duration\nA,"Deny: ca, mx",allow web TV,a; b,"rent 1,99 eur; subscription",1:02:05\n'
@@ -127,7 +138,7 @@ describe('CSV', () => {
     expect(await read(content)).toMatchObject([
       {
         isHeld: true,
-        problems: [{ where: 'line 2', field, message: expect.stringContaining(message) }],
+        problems: [{ where: 'row 2', field, message: expect.stringContaining(message) }],
       },
     ]);
   });
@@ -139,12 +150,12 @@ describe('CSV', () => {
     ]);
   });
 
-  test('counts the lines inside a cell', async () => {
+  test("gives the sheet's row, however many lines a cell has", async () => {
     expect(
       (await read('title,description\r\nA,"one\r\ntwo"\r\n\r\nB,three\r\n')).map(
         ({ where }) => where
       )
-    ).toEqual(['line 2', 'line 5']);
+    ).toEqual(['row 2', 'row 4']);
   });
 });
 
@@ -234,7 +245,7 @@ describe('XML', () => {
       { values: { expirationDate: '2020-01-01T00:00:00.000Z' } },
     ],
     ['<dcterms:valid>2019-01-01/2020-01-01</dcterms:valid>', { unreadable: ['expirationDate'] }],
-    ['<m:status state="deleted"/>', { isHeld: true }],
+    ['<m:status state="deleted"/>', { withdrawn: 'deleted' }],
     [
       '<m:content url="https://example.com/photo?w=800" height="450"/>',
       { values: { contentLoc: 'https://example.com/a.mp4' } },
@@ -281,12 +292,12 @@ test.each([
   [
     'CSV in another encoding',
     Buffer.from('loc,title\nhttps://example.com/a,Crème\n', 'latin1'),
-    'line 2: the file is not in UTF-8',
+    'row 2: the file is not in UTF-8',
   ],
   [
     'a quote that swallows rows',
     'loc,title\n/a,"Open\n/b,B\n/c,"C"\n',
-    'from line 2 on, a quote is never closed',
+    'from row 2 on, a quote is never closed',
   ],
   [
     'a late rule for the channel',
@@ -294,7 +305,7 @@ test.each([
     'above the items',
   ],
   ['a column given twice', 'loc,Page URL,title\n', 'mean the same'],
-  ['a bare ampersand', sitemap('<v:title>Q & A</v:title>'), 'line 2: the XML is not well-formed'],
+  ['a bare ampersand', sitemap('<v:title>Q & A</v:title>'), /line 2.*&amp;/],
   [
     'an outside entity',
     `<!DOCTYPE urlset [<!ENTITY x SYSTEM "file://${__filename}">]>${sitemap('<v:title>&x;</v:title>')}`,
@@ -308,7 +319,7 @@ test.each([
     ]),
     'a row is over 1 MB',
   ],
-  ['a row of more cells than a sheet has', `loc,title\n${','.repeat(20_000)}\n`, 'line 2 has over'],
+  ['a row of more cells than a sheet has', `loc,title\n${','.repeat(20_000)}\n`, 'row 2 has over'],
   ['an endless tag', `<rss ${'a="" '.repeat(100_000)}/>`, 'one tag is over'],
   ['nesting of 65', `<urlset>${'<a>'.repeat(64)}`, 'nested more than 64'],
   [

@@ -74,8 +74,9 @@ export const runSchedule: Controller<'POST /imports/schedule'> = async (app, ctx
   const user = importingUser(app, ctx, Boolean(publish) || missing === 'unpublish');
   const refusal = user.refusalIn(locale ?? (await defaultLocale(app.strapi)));
   demand(!refusal, refusal);
-  if (!(await startScheduled(app, name)))
+  if (!(await startScheduled(app, name))) {
     throw new errors.ApplicationError('This is already running.');
+  }
 };
 
 export const restore: Controller<'POST /imports/restore'> = (app, ctx) =>

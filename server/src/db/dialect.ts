@@ -14,24 +14,27 @@ export const hasRowLocks = (strapi: Core.Strapi): boolean => clientOf(strapi) !=
 
 export const hasPartialIndexes = (strapi: Core.Strapi): boolean => !isMysql(strapi);
 
-const atReadCommitted = new WeakSet<Knex.Transaction>();
+const setUp = new WeakSet<Knex.Transaction>();
 
-/**
- * MySQL's default level reads from a snapshot and locks the gaps between rows, so writers miss each
- * other's work and deadlock. Strapi takes no level, so its still empty transaction is begun again.
- */
+/** Strapi takes no options for a transaction, so its still empty one is begun again with these. */
+const BEGIN: Partial<Record<string, string[]>> = {
+  // The default level reads from a snapshot and locks gaps, so writers miss each other's work and deadlock.
+  mysql: ['set transaction isolation level read committed', 'begin'],
+  // Otherwise a write after a read fails at once while another process writes, and does not wait.
+  sqlite: ['begin immediate'],
+};
+
 export async function setUpTransaction(strapi: Core.Strapi, trx: Knex.Transaction): Promise<void> {
-  if (!isMysql(strapi)) return;
-  for (const sql of ['rollback', 'set transaction isolation level read committed', 'begin']) {
-    await trx.raw(sql);
-  }
-  atReadCommitted.add(trx);
+  const begin = BEGIN[clientOf(strapi)];
+  if (!begin) return;
+  for (const sql of ['rollback', ...begin]) await trx.raw(sql);
+  setUp.add(trx);
 }
 
 /** In a MySQL transaction that the app began, only a locking read sees what others have committed. */
 async function readsSnapshot(strapi: Core.Strapi): Promise<boolean> {
   const trx = isMysql(strapi) && (await currentTransaction(strapi));
-  return trx ? !atReadCommitted.has(trx) : false;
+  return trx ? !setUp.has(trx) : false;
 }
 
 /** Reads videos as they are now, whenever the transaction began. */

@@ -72,8 +72,9 @@ async function obstaclesTo(
   targets: Target[]
 ): Promise<{ hasWorkflow: boolean; of(versions: Versions): string | undefined }> {
   // A source's video is reviewed as its entry, and nobody could fill in a field of it.
-  if (targets.every(({ candidate }) => candidate.source))
+  if (targets.every(({ candidate }) => candidate.source)) {
     return { hasWorkflow: false, of: () => undefined };
+  }
   const draftIds = idsOf(targets.flatMap(({ versions }) => versions.draft ?? []));
   const stageAwaited = await workflowOf(strapi, draftIds);
   const lacking = await requiredFieldsOf(strapi, draftIds);
@@ -115,7 +116,8 @@ export async function applyBatch(
     const problems = [...asDraft.problems, refusalOf(candidate, `Not published: ${obstacle}`)];
     return { ...asDraft, problems, isWaiting: true };
   });
-  if (!options.dryRun)
+  if (!options.dryRun) {
     await saveDecisions(app, targets, decisions, { ...obstacles, userId: user?.id });
+  }
   return decisions;
 }

@@ -55,8 +55,9 @@ function edit(candidate: Placed, versions: Versions, { publish: wanted, bases }:
   const changed: Unchecked = {};
   for (const field of given) {
     const value = candidate.values[field] ?? null;
-    if (normalForm(field, value, bases) !== normalForm(field, current?.[field], bases))
+    if (normalForm(field, value, bases) !== normalForm(field, current?.[field], bases)) {
       changed[field] = value;
+    }
   }
   if (isEmpty(changed)) return leftAlone();
   const isStale = toTime(current?.updatedAt) > (candidate.exported?.updatedAt ?? 0);

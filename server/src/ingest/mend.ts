@@ -21,8 +21,9 @@ type Note = (field: Field | null, message: string) => void;
 /** Nothing is parsed past a limit, so the time that a file takes follows its size. */
 function readValue(field: Field, text: string | string[], raw: RawVideo): unknown {
   const { input, fromText } = FIELDS[field];
-  if (input === 'text')
+  if (input === 'text') {
     return fromText(raw.isExact ? String(text) : String(text).slice(0, LIMITS.rawText));
+  }
   if (String(text).length > LIMITS.rawValue) return new Unreadable('is far too long.');
   return typeof text === 'string' ? fromText(text, raw.mayGroupWithDots) : text;
 }

@@ -44,8 +44,9 @@ export function merge(
     if (isSame && !isUnclaimed(hashes[field])) return;
     const writer = writerOfStored(field);
     if (writer !== undefined || (!hashes[field] && formOf(field, stored[field]) === EMPTY)) {
-      if ('contentLoc' in values || !isImplied(field, value, stored, bases))
+      if ('contentLoc' in values || !isImplied(field, value, stored, bases)) {
         write(field, value, list);
+      }
     } else if (!isSame) {
       kept[field] = value;
       if (writerOf(hashes[field], formOf(field, value)) === undefined) {
@@ -55,7 +56,7 @@ export function merge(
   }
 
   function withoutValue(field: Field): void {
-    const { standIn } = FIELDS[field];
+    const standIn = candidate.exported ? undefined : FIELDS[field].standIn;
     const isBlank = candidate.blank.includes(field);
     if (!hashes[field] && !(standIn && isUnset(stored[field]))) return;
     const writer = hashes[field] ? writerOfStored(field) : AUTOMATIC;

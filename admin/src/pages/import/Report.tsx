@@ -34,10 +34,11 @@ export function Report({ run }: { run: number }): ReactElement | null {
   // The report opens away from the button that asked for it.
   useEffect(() => top.current?.focus(), [isLoaded]);
   if (report === undefined && !error) return null;
-  if (!report)
+  if (!report) {
     return (
       <Section title={t('import.report')} about={t(error ? 'common.readError' : 'report.gone')} />
     );
+  }
 
   const { from, startedAt, dryRun, kinds, notes } = report;
   const filter = (label: string, value?: LineKind): ReactElement => (

@@ -19,8 +19,9 @@ export function videoOfRow(cells: string[], columns: Columns): Omit<RawVideo, 'w
     ((given.state && 'locale' in given) || DOCUMENT_ID.test(given.id))
   );
   if (isExported) {
-    for (const column of Object.keys(given) as Column[])
+    for (const column of Object.keys(given) as Column[]) {
       given[column] = unguard(given[column] ?? '');
+    }
   }
 
   const { restrictionRelationship = '', platformRelationship = '', currency = '', ...rest } = given;

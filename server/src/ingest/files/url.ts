@@ -107,11 +107,12 @@ export async function* readUrl(
     if (next === undefined) return;
     idlePages = items.size > known ? 0 : idlePages + 1;
     if (idlePages < MOST_IDLE_PAGES) follow(next, location, depth);
-    else
+    else {
       yield gap(
         withoutSecrets(url),
         `${idlePages} pages in a row had nothing new, so no more were read.`
       );
+    }
   }
 
   for (const [url, depth] of urls) {

@@ -191,8 +191,9 @@ async function likeOne(
 
 /** The file or the player was corrected. */
 const byPageAndTitle: Rule = async (search, rows) => {
-  for (const [row, entries] of await likeOne(search, rows, 'page'))
+  for (const [row, entries] of await likeOne(search, rows, 'page')) {
     search.matches.claim(row, entries);
+  }
 };
 
 /** Whether people may have seen the video on its page, so that a row cannot simply move it. */

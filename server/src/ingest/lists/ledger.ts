@@ -42,9 +42,9 @@ export type StoredEntry = Entry & { id: number };
 
 /** Two keys in one indexed number each. */
 export const PAIRS = {
-  page_media: ({ page, media, title }: Keys) => page ^ (media || title),
-  page_title: ({ page, title }: Keys) => page ^ title,
-  media_title: ({ media, title }: Keys) => media ^ title,
+  page_media: ({ page, media, title }: Keys): number => page ^ (media || title),
+  page_title: ({ page, title }: Keys): number => page ^ title,
+  media_title: ({ media, title }: Keys): number => media ^ title,
 };
 
 export function keysOf(values: Unchecked): Keys {
@@ -80,7 +80,7 @@ const ledger = (strapi: Core.Strapi): Knex.QueryBuilder => strapi.db.getConnecti
 const COLUMNS = ['id', 'list', 'locale', 'item', 'url', 'state', 'page', 'media', 'title'];
 
 async function read(strapi: Core.Strapi, query: Knex.QueryBuilder): Promise<StoredEntry[]> {
-  query.select(COLUMNS, 'document_id as documentId', 'is_imported as isImported');
+  query.select([...COLUMNS, 'document_id as documentId', 'is_imported as isImported']);
   const entries = await execute<StoredEntry[]>(strapi, query);
   return entries.map((entry) => Object.assign(entry, { isImported: Boolean(entry.isImported) }));
 }

@@ -116,8 +116,9 @@ export function createRowReader({
     const refusal = locale
       ? options.refusalIn?.(locale)
       : `There is no locale ${quoted(raw.locale ?? '')}. Use one of: ${locales.join(', ')}.`;
-    if (!locale || refusal)
+    if (!locale || refusal) {
       return { problem: refusalOf(raw, `Skipped. ${refusal}`), outcome: 'skipped', title };
+    }
 
     const sought = seek(candidate, seen.size, locale, bases);
     // A notice of removal, or an exported draft, may have little but its id.

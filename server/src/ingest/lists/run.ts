@@ -92,8 +92,9 @@ async function importSpooled(
 
   const missing = hasGaps ? [] : await findMissing(run, isAskedDown);
   if (!found) await note('No video was found in it.');
-  if (isAskedDown && !takesDown)
+  if (isAskedDown && !takesDown) {
     await note('Nothing is taken down as missing, since this is not the whole list.');
+  }
   if (takesDown) run.leaving = new Set(missing.map(guidOf));
   for await (const batch of inBatches(missing, SAVE_BATCH)) {
     await tell(await inTurn(() => settleMissing(run, batch)));

@@ -16,7 +16,7 @@ export function collectProblems(): {
     onLines(lines) {
       for (const { where, title, documentId, problems: own } of lines) {
         if (problems.length >= MOST_PROBLEMS) unlisted += own.length;
-        else
+        else {
           problems.push(
             ...own.map((problem) => ({
               where,
@@ -25,6 +25,7 @@ export function collectProblems(): {
               ...(documentId && { documentId }),
             }))
           );
+        }
       }
     },
     resultOf(counts) {

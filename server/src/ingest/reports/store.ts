@@ -125,8 +125,9 @@ const toRow = (line: Line): object => ({
 });
 
 export async function addLines(strapi: Core.Strapi, run: number, added: Line[]): Promise<void> {
-  if (added.length)
+  if (added.length) {
     await execute(strapi, lines(strapi).insert(added.map((line) => ({ run, ...toRow(line) }))));
+  }
 }
 
 export async function replaceLine(strapi: Core.Strapi, id: number, line: Line): Promise<void> {
