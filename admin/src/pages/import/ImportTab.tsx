@@ -30,11 +30,10 @@ export function ImportTab({ isOpen }: { isOpen: boolean }): ReactElement {
     if (isOpen && hasReport && result?.run) show(result.run);
   });
   async function start(body?: object): ReturnType<typeof importing.start> {
-    const job = await importing.start(body);
-    if (!job) return undefined;
-    setOwnJob(job.id);
     setOwnRun(undefined);
     setSearch({ tab: 'import' }, { replace: true });
+    const job = await importing.start(body);
+    setOwnJob(job?.id);
     return job;
   }
 
