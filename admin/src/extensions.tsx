@@ -6,13 +6,14 @@ import type {
   PanelComponent,
 } from '@strapi/content-manager/strapi-admin';
 import { useDocumentRBAC } from '@strapi/strapi/admin';
-import { lazy, Suspense, type FC } from 'react';
+import { lazy, Suspense, useState, type FC } from 'react';
 import { useIntl } from 'react-intl';
 
 import type { RestrictionRequest } from '../../server/src/shared/api';
 import { PLUGIN_ID, VIDEO_UID } from '../../server/src/shared/ids';
 import { useSource } from './fields/useSource';
 import { message } from './message';
+import { useRead } from './strapi/requests';
 
 /* The Content Manager calls these for every type, so what they show is loaded only for videos. */
 
@@ -23,6 +24,7 @@ function onDemand<Props extends object>(load: () => Promise<{ default: FC<Props>
 
 const LinkPanel = onDemand(() => import('./panels/LinkPanel'));
 const StatePanel = onDemand(() => import('./panels/StatePanel'));
+const EntryPanel = onDemand(() => import('./panels/EntryPanel'));
 const StateCell = onDemand(() => import('./list/StateCell'));
 const BulkRestriction = onDemand(() => import('./list/BulkRestriction'));
 
@@ -42,7 +44,26 @@ const FeedState: PanelComponent = ({ model, document }) => {
   return { title: formatMessage(message('panel.title')), content };
 };
 
-export const sidePanels = [FillFromLink, FeedState];
+const ENTRY_POLL_MS = 3000;
+
+const VideosOfEntry: PanelComponent = ({ model: uid, document }) => {
+  const { formatMessage } = useIntl();
+  const [isWaiting, setWaiting] = useState(false);
+  const entry = { uid, documentId: document?.documentId ?? '' };
+  const input = uid !== VIDEO_UID && { ...entry, locale: document?.locale ?? undefined };
+  const { currentData: found } = useRead('GET /entry', input, {
+    entry,
+    idleMs: isWaiting ? ENTRY_POLL_MS : 0,
+  });
+  if (isWaiting !== Boolean(found?.isWaiting)) setWaiting(!isWaiting);
+  if (!found) return null;
+  return {
+    title: formatMessage(message('entry.title')),
+    content: <EntryPanel {...found} status={document?.status} />,
+  };
+};
+
+export const sidePanels = [FillFromLink, FeedState, VideosOfEntry];
 
 export const restrictionAction = (field: RestrictionRequest['field']): BulkActionComponent =>
   function SetRestriction({ model, documents }) {
@@ -64,15 +85,18 @@ export const restrictionAction = (field: RestrictionRequest['field']): BulkActio
     };
   };
 
-const WRITES = ['update', 'publish', 'unpublish', 'discard', 'delete', 'clone'];
+/** What only its entry can do to a source's video, while that is published and while it is not. */
+const LOCKED = { live: ['unpublish', 'delete', 'clone'], down: ['publish', 'clone'] };
 
 export function lockSourcedVideos(Action: DocumentActionComponent): DocumentActionComponent {
-  if (!WRITES.includes(Action.type ?? '')) return Action;
+  const type = Action.type ?? '';
+  if (!Object.values(LOCKED).flat().includes(type)) return Action;
   const Locked: DocumentActionComponent = (props) => {
     const action = Action(props);
-    return action && props.model === VIDEO_UID && props.document?.sourceEntry
-      ? { ...action, disabled: true }
-      : action;
+    const { document } = props;
+    const isLocked =
+      document?.sourceEntry && LOCKED[document.status === 'draft' ? 'down' : 'live'].includes(type);
+    return action && props.model === VIDEO_UID && isLocked ? { ...action, disabled: true } : action;
   };
   return Object.assign(Locked, Action);
 }

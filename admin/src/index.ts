@@ -27,6 +27,13 @@ export default {
       permissions: [{ action: actionId('read'), subject: null }],
       Component: () => import('./pages/FeedsPage'),
     });
+    app.addSettingsLink('global', {
+      id: PLUGIN_ID,
+      to: PLUGIN_ID,
+      intlLabel: message('plugin.name'),
+      permissions: [{ action: actionId('settings'), subject: null }],
+      Component: () => import('./pages/settings/SettingsPage'),
+    });
     app.registerPlugin({ id: PLUGIN_ID, name: PLUGIN_ID });
   },
 

@@ -11,19 +11,30 @@ import { extendContentManager } from './controllers/content-manager';
 import { addLedgerModel, LEDGER_TABLE, rememberDeletions } from './ingest/lists/ledger';
 import { addReportModels } from './ingest/reports/store';
 import { startSchedules } from './ingest/schedules';
-import { checkSources, followSources } from './ingest/sources/hooks';
+import { addFactsModel, FACTS_TABLE } from './ingest/facts';
+import { followLibrary } from './ingest/media/library';
+import { startAsking } from './ingest/providers/answers';
+import { startBackfills } from './ingest/sources/backfill';
+import { checkSources } from './ingest/sources/fit';
+import { followSources } from './ingest/sources/hooks';
+import { rescueFromDeletedLocales } from './ingest/sources/locales';
+import { addUsesModel } from './ingest/sources/uses';
+import { watchSources } from './ingest/sources/watch';
+import { startSourceWorkers } from './ingest/sources/workers';
+import { addTasksModel } from './jobs/tasks';
 import { addFindingsModel } from './jobs/findings';
 import { createLock } from './jobs/state';
 import { adminRouter } from './routes/admin';
 import { addPublicRoutes } from './routes/public';
 import { runtimeOf } from './runtime';
 import { services } from './services';
-import { validateConfig } from './settings';
+import { validateConfig } from './settings/schema';
 import { INPUTS, PLUGIN_ID, VIDEO_UID } from './shared';
 import { linkTablesOf, persistTables } from './strapi/database';
 import { registerActions } from './strapi/plugins';
 import { releaseUnawaitedWork, watchDocumentCalls } from './strapi/unawaited-work';
 import { startUpkeep } from './upkeep';
+import { loadSettings, watchSettings } from './upkeep/settings';
 
 interface Host {
   strapi: Core.Strapi;
@@ -40,7 +51,10 @@ function register({ strapi }: Host): void {
   addChangesModel(strapi);
   addLedgerModel(strapi);
   addReportModels(strapi);
-  lockWrites(strapi, [VIDEO_UID]);
+  addTasksModel(strapi);
+  addFactsModel(strapi);
+  addUsesModel(strapi);
+  lockWrites(strapi);
   followSources(app);
   watchDocumentCalls(strapi);
   extendContentManager(app);
@@ -48,20 +62,33 @@ function register({ strapi }: Host): void {
 }
 
 async function bootstrap({ strapi }: Host): Promise<void> {
-  await persistTables(strapi, [TABLE, LEDGER_TABLE, ...linkTablesOf(strapi, VIDEO_UID)]);
+  await persistTables(strapi, [
+    TABLE,
+    LEDGER_TABLE,
+    FACTS_TABLE,
+    ...linkTablesOf(strapi, VIDEO_UID),
+  ]);
   const runtime = runtimeOf(strapi);
   await createLock(strapi);
+  await checkSources(strapi);
+  await loadSettings(runtime, { isBoot: true });
   await recordNewBases(runtime);
   releaseUnawaitedWork(strapi);
   restoreDatesInFinds(strapi);
   watchWrites(runtime, runtime.feeds.touch);
   enforceRules(runtime);
   rememberDeletions(strapi);
-  await checkSources(runtime);
+  followLibrary(runtime);
+  watchSources(runtime);
+  rescueFromDeletedLocales(runtime);
   await registerActions(strapi);
   runtime.feeds.start();
   startUpkeep(runtime);
   startSchedules(runtime);
+  startSourceWorkers(runtime);
+  startAsking(runtime);
+  startBackfills(runtime);
+  watchSettings(runtime);
 }
 
 async function destroy({ strapi }: Host): Promise<void> {

@@ -39,11 +39,17 @@ async function addSamples(strapi) {
     await videos.create({ data, status: 'published' });
   }
   await videos.create({ data: { title: 'An unfinished draft' } });
-  const clips = [{ file: '/samples/oven.mp4', thumbnail: '/samples/bread.svg' }];
-  await strapi.documents('api::article.article').create({
-    data: { title: 'Choosing an oven', slug: 'oven', body: 'What **steam** does.', clips },
-    status: 'published',
-  });
+  const clips = [
+    { title: 'Inside the oven', file: '/samples/oven.mp4', thumbnail: '/samples/bread.svg' },
+  ];
+  // The link is to Big Buck Bunny, the Blender Foundation's open film.
+  const body = 'A film to watch while it bakes.\n\nhttps://youtu.be/aqz-KE-bpKQ';
+  for (const data of [
+    { title: 'Choosing an oven', slug: 'oven', body: 'What **steam** does.', clips },
+    { title: 'While you wait', slug: 'waiting', body },
+  ]) {
+    await strapi.documents('api::article.article').create({ data, status: 'published' });
+  }
 }
 
 async function main() {

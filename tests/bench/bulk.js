@@ -1,6 +1,6 @@
 const { setTimeout: sleep } = require('node:timers/promises');
 
-const articles = require('../app/src/article-videos');
+const articles = require('../support/article-videos');
 const { eventually } = require('../support/feeds');
 const { startMock } = require('../support/http');
 const { MANAGER, createProject } = require('../support/strapi');
@@ -13,7 +13,6 @@ const COUNT = 50_000;
 const EXPORTED = 1_000_000;
 const settings = {
   siteUrl: 'https://www.example.com',
-  sources: [articles],
   outbound: { allowedHosts: ['127.0.0.1'] },
 };
 
@@ -79,24 +78,25 @@ async function besideAnEditor(app, work) {
   return { ...figures, waits };
 }
 
+async function latestJob(app, kind) {
+  await sleep(200);
+  return (await app.admin('GET', `/video-sitemap/jobs/${kind}`)).body.data;
+}
+
 async function runJob(app, kind) {
   await app.admin('POST', `/video-sitemap/jobs/${kind}`, {});
-  const latest = async () => (
-    await sleep(200),
-    (await app.admin('GET', `/video-sitemap/jobs/${kind}`)).body.data
-  );
-  return (await eventually(() => latest().then((job) => job.state !== 'running' && job), 900))
-    .result;
+  const ended = () => latestJob(app, kind).then((job) => job.state !== 'running' && job);
+  return (await eventually(ended, 900)).result;
 }
 
 async function benchBulk(databaseUrl) {
-  async function inNewApp(prepare, work) {
+  async function inNewApp(prepare, work, sources = [articles]) {
     const project = await createProject({ databaseUrl, files: baselineFiles() });
     try {
-      const preparing = await project.start({ settings });
+      const preparing = await project.start({ settings: { ...settings, sources } });
       const prepared = await prepare(preparing, project);
       await preparing.stop();
-      const app = await project.start({ settings, ...GC });
+      const app = await project.start({ settings: { ...settings, sources }, ...GC });
       return await besideAnEditor(app, () => work(app, prepared));
     } finally {
       await project.remove();
@@ -108,6 +108,12 @@ async function benchBulk(databaseUrl) {
       const { published, unchanged } = await service.importFile(file, { publish: true });
       return published + unchanged;
     }, file);
+  // Once the backfill that a new source starts by itself is over.
+  const withArticles = (app) =>
+    eventually(() => latestJob(app, 'sync').then((job) => job?.state === 'done')).then(() =>
+      app.run(addArticles, COUNT)
+    );
+  const backfill = async (app) => (await runJob(app, 'sync')).created;
   const mock = await startMock({
     '/robots.txt': { status: 404 },
     '*': { body: Buffer.from('GIF89a\x40\0\x40\0\0\0\0', 'latin1') },
@@ -142,21 +148,23 @@ async function benchBulk(databaseUrl) {
       await app.run(({ rows }) => rows.deleteMany({}));
       return file;
     }, importing),
-    'Backfill a source': await inNewApp(
-      (app) => app.run(addArticles, COUNT),
-      async (app) => (await runJob(app, 'sync')).created
-    ),
+    'Backfill a source with `toVideos`': await inNewApp(withArticles, backfill),
+    'Backfill a source without code': await inNewApp(withArticles, backfill, [
+      { uid: articles.uid, page: '/articles/:slug' },
+    ]),
     'Export as CSV': await inNewApp(
       async (app) => {
-        for (let from = 0; from < EXPORTED; from += 250_000)
+        for (let from = 0; from < EXPORTED; from += 250_000) {
           await grow(app, 'ordinary', from, from + 250_000);
+        }
       },
       async (app) => {
         const headers = { authorization: `Bearer ${(await app.owner()).token}` };
         const { body } = await fetch(`${app.url}/video-sitemap/export`, { headers });
         let lines = 0;
-        for await (const chunk of body)
+        for await (const chunk of body) {
           lines += Buffer.from(chunk).toString('latin1').split('\n').length - 1;
+        }
         // Less the header, and the video that the editor has open.
         return lines - 2;
       }
@@ -202,7 +210,7 @@ async function benchBulk(databaseUrl) {
       name,
       number(job.result),
       number(rate(job)),
-      at < 5 ? ratio(rate(job), rate(loop)) : '',
+      at < 6 ? ratio(rate(job), rate(loop)) : '',
       number(job.cpu / 1000),
       number(job.megabytes),
       number(job.stall),

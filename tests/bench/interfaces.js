@@ -1,7 +1,7 @@
 const { chromium } = require('@playwright/test');
 
 const { use } = require('../../playwright.config');
-const articles = require('../app/src/article-videos');
+const articles = require('../support/article-videos');
 const { toCsv } = require('../support/import');
 const { MANAGER, UID, createProject } = require('../support/strapi');
 const { act, video } = require('../support/videos');

@@ -1,4 +1,5 @@
 // Runs the named sections, or all, and writes their tables into docs/performance.md.
+const { benchArticles } = require('./articles');
 const { benchBulk } = require('./bulk');
 const { benchFeeds } = require('./feeds');
 const { benchInterfaces } = require('./interfaces');
@@ -10,6 +11,7 @@ const SECTIONS = {
   'feeds-sqlite': () => benchFeeds(''),
   'bulk-sqlite': () => benchBulk(''),
   interfaces: benchInterfaces,
+  articles: () => benchArticles({ SQLite: '', ...(POSTGRES_URL && { PostgreSQL: POSTGRES_URL }) }),
   ...(POSTGRES_URL && {
     'feeds-postgres': () => benchFeeds(POSTGRES_URL),
     'bulk-postgres': () => benchBulk(POSTGRES_URL),

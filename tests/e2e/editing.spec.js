@@ -186,7 +186,7 @@ test('presets add their countries, a click ticks its own row, and all can be cle
   await expect(countries).toContainText('Shown in search in every country, on every platform.');
 });
 
-test('a video from a source is read-only, and links to its entry', async ({
+test("a source's video takes an override until that is reset, and links to its entry", async ({
   editor: page,
   app,
 }) => {
@@ -199,13 +199,18 @@ test('a video from a source is read-only, and links to its entry', async ({
     return (await videos.findFirst()).documentId;
   });
   await page.goto(`${app.url}${LIST}/${documentId}`);
-  await expect(inputOf(page, 'title')).toBeDisabled();
+  await expect(inputOf(page, 'loc')).toBeDisabled();
+  await inputOf(page, 'title').fill('My own');
+  expect(await publishForm(page)).toBe(200);
+  await expect(panelOf(page).getByRole('button', { name: /^Reset/ })).toHaveCount(1);
   await page.getByRole('button', { name: 'More document actions' }).click();
   await expect(page.getByRole('menuitem', { name: 'Unpublish', exact: true })).toBeDisabled();
   await page.keyboard.press('Escape');
   await review(page, 'sourced');
+  await panelOf(page).getByRole('button', { name: 'Reset Title' }).press('Enter');
+  await expect(inputOf(page, 'title')).toHaveValue('An article');
   await page.goto(`${app.url}${LIST}/${documentId}?plugins[i18n][locale]=fr`);
-  await expect(inputOf(page, 'title')).toBeDisabled();
+  await expect(inputOf(page, 'loc')).toBeDisabled();
   await expect(page.getByRole('textbox', { name: 'Video link' })).toHaveCount(0);
   await page.goBack();
   await panelOf(page).getByRole('link', { name: 'Open the source entry' }).click();

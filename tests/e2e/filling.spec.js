@@ -49,8 +49,9 @@ test('the media library fills the URL, type, size and dimensions', async ({
       .click();
     await page.getByRole('dialog').getByRole('checkbox', { name }).click();
     await page.getByRole('button', { name: 'Finish' }).click();
-    await expect(inputOf(page, field)).toHaveValue(new RegExp(`^${app.url}/uploads/`));
+    await expect(inputOf(page, field)).toHaveValue(/^\/uploads\//);
   }
+  expect((await app.admin('GET', '/video-sitemap/bases')).body.data.mediaUrl).toBe(app.url);
   const expected = {
     mimeType: 'video/webm',
     fileSize: bytes.length,

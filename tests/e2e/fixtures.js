@@ -3,7 +3,7 @@ const path = require('node:path');
 
 const { test: base, expect } = require('@playwright/test');
 
-const articles = require('../app/src/article-videos');
+const articles = require('../support/article-videos');
 const { ROOT } = require('../support/environment');
 const { startMock } = require('../support/http');
 const { UID, createProject, empty } = require('../support/strapi');
@@ -14,8 +14,9 @@ const FEEDS_PAGE = '/admin/plugins/video-sitemap';
 const BREAD = fs.readFileSync(path.join(ROOT, 'tests/app/public/samples/bread.svg'));
 const OURS = '[data-video-field], [data-video-panel], [role=dialog]';
 
-// A refused publish, which tests ask for, and Strapi's probes for features that the app lacks.
-const NOT_OURS = /status of 400 .*actions\/publish|status of 404 .*\/(?:ai-[\w-]+|preview\/url)/;
+// A refused publish or setting, which tests ask for, and Strapi's probes for features that the app lacks.
+const NOT_OURS =
+  /status of 400 .*(?:actions\/publish|video-sitemap\/settings)|status of 404 .*\/(?:ai-[\w-]+|preview\/url)/;
 
 async function signIn(page, app, { email, password }) {
   await page.goto(`${app.url}/admin/auth/login`);

@@ -28,6 +28,8 @@ const EDITOR_ROUTES = [
   'GET /thumbnail',
   'POST /link',
   'POST /restrict',
+  'POST /reset',
+  'POST /media-url',
 ];
 const GUARDED_ROUTES = [
   'POST /check',

@@ -2,7 +2,7 @@ const { setTimeout: sleep } = require('node:timers/promises');
 
 const fc = require('fast-check');
 
-const articles = require('../app/src/article-videos');
+const articles = require('../support/article-videos');
 const { startClock, stopClock } = require('../support/clock');
 const { CLIENT, describeOnServer } = require('../support/database');
 const {

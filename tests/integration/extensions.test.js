@@ -1,4 +1,4 @@
-const articles = require('../app/src/article-videos');
+const articles = require('../support/article-videos');
 const { inMs, stopClock } = require('../support/clock');
 const { errorsOf, eventually, listedTitles } = require('../support/feeds');
 const { drafts, importContent, toCsv } = require('../support/import');

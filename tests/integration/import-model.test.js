@@ -40,9 +40,9 @@ function changeSheet(model, { kind, at }, n) {
   else if (entry.isDropped) return;
   else if (kind === 'retitle') row.title = `title${n}`;
   else if (kind === 'refile') row.contentLoc = video(`file${n}`).contentLoc;
-  else if (kind === 'resign')
+  else if (kind === 'resign') {
     row.contentLoc = `${row.contentLoc.split('?')[0]}?Expires=${n}&Signature=s${n}`;
-  else if (kind === 'move') row.loc = video(`page${n}`).loc;
+  } else if (kind === 'move') row.loc = video(`page${n}`).loc;
   else row.category = kind === 'empty' ? '' : `category${n}`;
 }
 

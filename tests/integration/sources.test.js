@@ -1,7 +1,7 @@
-const articles = require('../app/src/article-videos');
-const { fetchXml, listedTitles } = require('../support/feeds');
+const articles = require('../support/article-videos');
+const { eventually, fetchXml, listedTitles, settledBuilds } = require('../support/feeds');
 const { drafts } = require('../support/import');
-const { MANAGER, UID, createProject, useStrapi } = require('../support/strapi');
+const { UID, createProject, useStrapi } = require('../support/strapi');
 const { actOn, addLocale, callService, publish, video } = require('../support/videos');
 
 const ARTICLE = 'api::article.article';
@@ -26,6 +26,16 @@ const notes = {
     if (note.title === 'throws') throw new Error('No\0 good');
     if (note.title === 'no array') return null;
     const expirationDate = '2090-01-31 6:00 PM';
+    if (note.title === 'mended') {
+      return [
+        {
+          loc: '/note',
+          title: 'x'.repeat(200),
+          duration: 23.857,
+          contentLoc: '//youtu.be/aaaaaaaaaaa',
+        },
+      ];
+    }
     if (note.title === 'typo') return [{ titel: 'x' }];
     return note.zone.map((clip) => ({
       loc: '/note',
@@ -40,7 +50,16 @@ const notes = {
 const settings = {
   siteUrl: 'https://www.example.com',
   mediaUrl: 'https://cms.example.com',
-  sources: [articles, notes],
+  sources: [
+    {
+      ...articles,
+      toVideos: new Function(
+        'entry',
+        `return Promise.resolve(globalThis.beforeMapping?.(entry)).then(() => (${articles.toVideos})(entry));`
+      ),
+    },
+    notes,
+  ],
 };
 const files = { 'src/api/note/content-types/note/schema.json': NOTE_SCHEMA };
 
@@ -51,7 +70,7 @@ beforeEach(async () => {
     ({ strapi }, uids) => Promise.all(uids.map((uid) => strapi.db.query(uid).deleteMany({}))),
     [ARTICLE, NOTE]
   );
-  await sync();
+  await settledBuilds(app);
 });
 
 const on = (uid, action, params, target = app) => actOn(target, uid, action, params);
@@ -66,6 +85,9 @@ const article = (...clips) => ({ title: 'Article', slug: 'a', body: 'Text.', cli
 const published = (data, more) => ({ data, status: 'published', ...more });
 const problems = async () =>
   (await app.admin('GET', '/video-sitemap/findings/sync')).body.data.items;
+
+const leftOut = async () =>
+  (await app.admin('GET', '/video-sitemap/group?group=leftOut')).body.data.items;
 
 async function identities() {
   const { values } = await fetchXml(app, '/video-mrss.xml');
@@ -113,12 +135,16 @@ test('reordering, and a break that is mended, keep the guid and the date', async
 
   await update(clip('b'), clip('a', { thumbnail: 'rtmp://x/y' }));
   expect(await listedTitles(app)).toEqual(['b']);
-  expect(await problems()).toMatchObject([
-    { uid: ARTICLE, documentId, title: 'a', problems: [{ field: 'thumbnailLoc' }] },
+  expect(await leftOut()).toMatchObject([
+    {
+      source: { uid: ARTICLE, documentId },
+      title: 'a',
+      listing: { problems: [{ field: 'thumbnailLoc' }] },
+    },
   ]);
   const mend = `/content-manager/collection-types/${ARTICLE}/${documentId}/actions/publish`;
   expect((await app.admin('POST', mend, article(clip('a'), clip('b')))).status).toBe(200);
-  expect([await identities(), await problems()]).toEqual([before, []]);
+  expect([await identities(), await leftOut()]).toEqual([before, []]);
 });
 
 test.each([
@@ -200,20 +226,69 @@ test('a thumbnail can come from a media field', async () => {
   ]);
 });
 
-test('such videos cannot be changed in the admin or over REST', async () => {
-  await on(ARTICLE, 'create', published(article(clip('a'))));
-  const [{ documentId }] = await drafts(app);
-  const answers = [
-    await app.admin('PUT', `${MANAGER}/${documentId}`, { title: 'x' }),
-    await app.admin('POST', `${MANAGER}/${documentId}/actions/unpublish`, {}),
-    await app.admin('DELETE', `${MANAGER}/${documentId}`),
-    await app.rest('PUT', `/${documentId}`, { title: 'x' }),
-    await app.rest('PUT', `/${documentId}?locale=fr`, video('french')),
-  ];
-  expect(answers.map(({ body }) => body.error?.message)).toEqual(
-    Array(5).fill(expect.stringContaining('follows another entry'))
-  );
-  expect(await listedTitles(app)).toEqual(['a']);
+test('values are mended as in an import', async () => {
+  const data = { title: 'mended', zone: [{ __component: 'shared.clip', ...clip('a') }] };
+  await on(NOTE, 'create', { data });
+  expect(await drafts(app, { status: 'published' })).toMatchObject([
+    {
+      title: `${'x'.repeat(99)}…`,
+      duration: 24,
+      playerLoc: 'https://www.youtube.com/embed/aaaaaaaaaaa',
+      thumbnailLoc: 'https://i.ytimg.com/vi/aaaaaaaaaaa/hqdefault.jpg',
+    },
+  ]);
+  expect(await listedTitles(app)).toHaveLength(1);
+});
+
+describe('toVideos', () => {
+  const behave = (work) =>
+    app.run(
+      (_, work) => void (globalThis.beforeMapping = work && (0, eval)(work)),
+      work && String(work)
+    );
+  const retitle = (documentId, title) =>
+    on(ARTICLE, 'update', published(article(clip(title)), { documentId }));
+  afterEach(() => behave());
+
+  test('is not called for a draft, and a sync in which it throws takes nothing down', async () => {
+    const { documentId } = await on(ARTICLE, 'create', published(article(clip('a'))));
+    await behave(() => Promise.reject(new Error('Down')));
+    await on(ARTICLE, 'update', { documentId, data: { title: 'Pending' } });
+    await app.admin('PUT', `/content-manager/collection-types/${ARTICLE}/${documentId}`, {
+      title: 'Again',
+    });
+    expect(await problems()).toEqual([]);
+    expect([await sync(), await listedTitles(app)]).toMatchObject([{ problems: 1 }, ['a']]);
+  });
+
+  test('loses no save through a SQL error, and is tried again by itself', async () => {
+    await behave(() =>
+      globalThis.strapi.db.query('api::note.note').findMany({ where: { nothing: 1 } })
+    );
+    const { status, body } = await app.admin(
+      'POST',
+      `/content-manager/collection-types/${ARTICLE}/actions/publish`,
+      article(clip('a'))
+    );
+    expect([status, await problems()]).toMatchObject([200, [{ documentId: body.data.documentId }]]);
+    await behave();
+    await eventually(async () => !(await problems()).length);
+    expect(await listedTitles(app)).toEqual(['a']);
+  });
+
+  test('holds up no request while it is slow, and a late answer does not undo a later edit', async () => {
+    const { documentId } = await on(ARTICLE, 'create', published(article(clip('a'))));
+    await behave(
+      ({ clips }) => clips[0].title === 'slow' && new Promise((go) => (globalThis.go = go))
+    );
+    const slow = retitle(documentId, 'slow');
+    await eventually(() => app.run(() => Boolean(globalThis.go)));
+    expect(await listedTitles(app)).toEqual(['a']);
+    await retitle(documentId, 'later');
+    await app.run(() => globalThis.go());
+    await slow;
+    expect(await listedTitles(app)).toEqual(['later']);
+  });
 });
 
 test('sync repairs what no hook saw, beside editors, and a second sync changes nothing', async () => {
@@ -222,16 +297,12 @@ test('sync repairs what no hook saw, beside editors, and a second sync changes n
     ids.push((await on(ARTICLE, 'create', published(article(clip(`c${n}`))))).documentId);
   }
   await publish(app, video('by hand'));
-  await app.run(
-    async ({ strapi, rows }, [uid, ids]) => {
-      await strapi.db.query(uid).deleteMany({ where: { documentId: ids[0] } });
-      await strapi.db
-        .query(uid)
-        .updateMany({ where: { documentId: ids[1] }, data: { body: 'Changed.' } });
-      await rows.deleteMany({ where: { title: 'c2' } });
-    },
-    [ARTICLE, ids]
-  );
+  await app.run(async ({ strapi, rows }, ids) => {
+    const entry = (at) => strapi.db.connection('articles').where('document_id', ids[at]);
+    await entry(0).delete();
+    await entry(1).update({ body: 'Changed.' });
+    await rows.deleteMany({ where: { title: 'c2' } });
+  }, ids);
   expect(await sync()).toEqual({ entries: 11, created: 1, updated: 1, removed: 1, problems: 0 });
 
   await app.run(({ rows }) => rows.deleteMany({ where: { sourceEntry: { $notNull: true } } }));

@@ -2,7 +2,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 
 const { BOOKKEEPING_TYPES } = require('../../server/src/catalogue/columns');
-const articles = require('../app/src/article-videos');
+const articles = require('../support/article-videos');
 const feeds = require('../support/feeds');
 const { startMock } = require('../support/http');
 const { importContent, toCsv } = require('../support/import');

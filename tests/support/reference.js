@@ -7,12 +7,12 @@ const { describeIf } = require('./skip');
 
 const REFERENCE = path.resolve(process.env.REFERENCE_DIR ?? path.join(ROOT, '../shared'));
 
-const HAS_REFERENCE = fs.existsSync(path.join(REFERENCE, 'spec/xsd'));
-const HAS_XMLLINT = !spawnSync('xmllint', ['--version']).error;
+const hasSchemas =
+  fs.existsSync(path.join(REFERENCE, 'spec/xsd')) && !spawnSync('xmllint', ['--version']).error;
 
 /** For tests that need other people's files: the official schemas, or published feeds. */
 const describeWithReference = (...suite) =>
-  describeIf(HAS_REFERENCE && HAS_XMLLINT, 'REFERENCE_DIR and xmllint')(...suite);
+  describeIf(hasSchemas, 'REFERENCE_DIR and xmllint')(...suite);
 
 const referencePath = (name) => path.join(REFERENCE, name);
 const readReference = (name) => fs.readFileSync(referencePath(name), 'utf8');
@@ -25,4 +25,4 @@ function schemaErrors(xml) {
   return status === 0 ? '' : stderr;
 }
 
-module.exports = { describeWithReference, referencePath, readReference, schemaErrors };
+module.exports = { hasSchemas, describeWithReference, referencePath, readReference, schemaErrors };

@@ -196,11 +196,19 @@ function useProject(options) {
   return project;
 }
 
-/** Removes the videos, and all that imports remember of them. */
+/** Removes the videos, and all that the plugin remembers of them. */
 const empty = (app) =>
   app.run(async ({ strapi, rows }) => {
     await rows.deleteMany({});
-    for (const name of ['list-entry', 'import-run', 'import-line']) {
+    for (const name of [
+      'list-entry',
+      'import-run',
+      'import-line',
+      'finding',
+      'task',
+      'fact',
+      'use',
+    ]) {
       await strapi.db.query(`plugin::video-sitemap.${name}`).deleteMany({});
     }
   });

@@ -1,4 +1,4 @@
-const { validateConfig } = require('../../server/src/settings');
+const { validateConfig } = require('../../server/src/settings/schema');
 
 test('every setting is optional, and a full set passes', () => {
   const full = {
@@ -41,7 +41,9 @@ test.each([
   [{ feeds: { a: {}, A: {} } }, 'letter case'],
   [{ feeds: { a: { tags: 'x' } } }, 'tags'],
   [{ feeds: { a: { host: 'https://example.com' } } }, 'feeds.a.host'],
-  [{ sources: [{ uid: 'api::a.a' }] }, 'sources[0].toVideos'],
+  [{ sources: [{ uid: 'api::a.a' }] }, 'sources[0].page'],
+  [{ sources: [{ uid: 'api::a.a', page: { en: 'blog/:slug' } }] }, 'sources[0].page.en'],
+  [{ sources: [{ uid: 'api::a.a', toVideos: 'no' }] }, 'sources[0].toVideos'],
   [{ outbound: { allowedHosts: ['http://x'] } }, 'allowedHosts'],
 ])('%j is refused, naming %s', (config, name) => {
   expect(() => validateConfig(config)).toThrow(name);

@@ -1,7 +1,7 @@
 import { Badge, type BadgeProps } from '@strapi/design-system';
 import type { ReactElement } from 'react';
 
-import type { Listing } from '../../../server/src/shared';
+import type { Listing, SourceProblem } from '../../../server/src/shared';
 import { useText, type Translate } from '../text';
 
 const COLOURS = {
@@ -20,6 +20,9 @@ export function explain(t: Translate, listing: Listing): string {
     date: 'date' in listing ? t.date(listing.date) : undefined,
   });
 }
+
+export const explainUnmade = (t: Translate, { error, problems }: SourceProblem): string =>
+  error ? t('sync.threw', { error }) : problems.map(t.labelled).join(' ');
 
 export function StateBadge({ listing }: { listing: Listing }): ReactElement {
   const t = useText();

@@ -3,19 +3,21 @@ import { Images } from '@strapi/icons';
 import { useForm } from '@strapi/strapi/admin';
 import { useState, type ReactElement } from 'react';
 
-import type { Unchecked } from '../../../server/src/shared';
+import { isPath, type Asset, type Unchecked } from '../../../server/src/shared';
 import { FormButton } from '../components/FormButton';
-import { useLibraryDialog, type Asset } from '../strapi/media-library';
+import { useLibraryDialog } from '../strapi/media-library';
+import { backendUrl } from '../strapi/paths';
+import { useRead, useSend } from '../strapi/requests';
 import { useText } from '../text';
 import type { ControlProps } from './frame';
-import { fileFields, measureFile, thumbnailFields } from './media-library';
-import { useBases } from './rules';
+import { fieldsOfAsset, measureFile } from './media-library';
 import { TextControl } from './TextControl';
 import { useFill } from './useFill';
 
 function LibraryButton({ field, label, disabled }: ControlProps): ReactElement {
   const t = useText();
-  const bases = useBases();
+  const { data: bases, refetch: readBases } = useRead('GET /bases');
+  const [adoptMediaUrl] = useSend('POST /media-url');
   const fill = useFill();
   const getValues = useForm('LibraryButton', (form) => form.getValues as () => Unchecked);
   const [isOpen, setOpen] = useState(false);
@@ -25,7 +27,10 @@ function LibraryButton({ field, label, disabled }: ControlProps): ReactElement {
   async function onSelect([asset]: Asset[]): Promise<void> {
     setOpen(false);
     if (!asset) return;
-    const fields = (isFile ? fileFields : thumbnailFields)(asset, bases);
+    if (isPath(asset.url) && !bases?.mediaUrl) {
+      await adoptMediaUrl({ url: backendUrl() }).then(readBases);
+    }
+    const fields = fieldsOfAsset(isFile ? 'contentLoc' : 'thumbnailLoc', asset);
     fill(fields);
     if (!isFile) return;
     const before: Unchecked = { ...getValues(), ...fields };

@@ -9,7 +9,13 @@ import {
   type ReactNode,
 } from 'react';
 
-import { FIELDS, isField, PLUGIN_ID, type Problem } from '../../../server/src/shared';
+import {
+  FIELDS,
+  FIXED_BY_SOURCE,
+  isField,
+  PLUGIN_ID,
+  type Problem,
+} from '../../../server/src/shared';
 import type { Field as VideoField } from '../../../server/src/shared/video/types';
 import { useText } from '../text';
 import { isMissing, useBases, verdictOf } from './rules';
@@ -76,7 +82,8 @@ export function framed(
     const field = isField(name) && PLUGIN_ID in (attribute.pluginOptions ?? {}) ? name : undefined;
     const [isTouched, setTouched] = useState(false);
     const error = useMessage(field, isTouched, props.error);
-    const disabled = useSource(field !== undefined) !== undefined || Boolean(props.disabled);
+    const isFixed = field !== undefined && FIXED_BY_SOURCE.includes(field);
+    const disabled = useSource(isFixed) !== undefined || Boolean(props.disabled);
     const onChange = useCallback(
       (value: unknown) => {
         setTouched(true);

@@ -1,25 +1,13 @@
-import { isPath, type Bases, type Unchecked } from '../../../server/src/shared';
-import type { Asset } from '../strapi/media-library';
+import { factsOf, isPath, withoutSignature } from '../../../server/src/shared';
+import type { Asset, AssetField, Unchecked } from '../../../server/src/shared';
 import { backendUrl } from '../strapi/paths';
 
 const reachable = ({ url }: Asset): string => (isPath(url) ? backendUrl() + url : url);
 
-/** A path survives a change of host, but needs the `mediaUrl` setting. */
-const storable = (asset: Asset, bases?: Bases): string =>
-  bases?.mediaUrl ? asset.url : reachable(asset);
-
-export const thumbnailFields = (asset: Asset, bases?: Bases): Unchecked => ({
-  thumbnailLoc: storable(asset, bases),
-  thumbnailWidth: asset.width ?? null,
-  thumbnailHeight: asset.height ?? null,
-});
-
-export const fileFields = (asset: Asset, bases?: Bases): Unchecked => ({
-  contentLoc: storable(asset, bases),
-  mimeType: asset.mime,
-  fileSize: String(Math.round(asset.size * 1000)),
-  width: asset.width ?? null,
-  height: asset.height ?? null,
+/** A path survives a change of host, and a private bucket's signature would expire. */
+export const fieldsOfAsset = (field: AssetField, asset: Asset): Unchecked => ({
+  [field]: withoutSignature(asset.url),
+  ...factsOf(field, asset),
 });
 
 function readMetadata(url: string): Promise<Unchecked> {

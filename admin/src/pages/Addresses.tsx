@@ -1,10 +1,12 @@
-import { Flex } from '@strapi/design-system';
+import { Button, Flex } from '@strapi/design-system';
 import { useState, type ReactElement } from 'react';
 import { useIntl } from 'react-intl';
 
 import { hostOf, toPage, type Overview } from '../../../server/src/shared';
 import { CopyButton } from '../components/CopyButton';
 import { Note, Stack, Text } from '../components/Stack';
+import { backendUrl } from '../strapi/paths';
+import { useMay, useSend } from '../strapi/requests';
 import { useText } from '../text';
 import { PagedTable } from './PagedTable';
 import { Section } from './Section';
@@ -47,6 +49,31 @@ export function FeedUrls({ feeds, otherHosts }: Overview): ReactElement {
         )}
       </Stack>
     </Section>
+  );
+}
+
+/** The address was saved from some browser once, and Strapi may have moved since. */
+export function MediaAddress({ mediaUrl }: Overview): ReactElement | null {
+  const t = useText();
+  const maySet = useMay('settings');
+  const [save, isSaving] = useSend('POST /settings', { changesVideos: true });
+  const here = backendUrl();
+  if (!mediaUrl || mediaUrl === here) return null;
+  const button = maySet && (
+    <Button
+      variant="secondary"
+      loading={isSaving}
+      onClick={() => save({ changes: [{ name: 'mediaUrl', value: here }] })}
+    >
+      {t('media.use')}
+    </Button>
+  );
+  return (
+    <Section
+      title={t('media.title')}
+      about={t('media.about', { mediaUrl, here })}
+      action={button}
+    />
   );
 }
 

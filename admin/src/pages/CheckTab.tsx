@@ -2,10 +2,11 @@ import type { ReactElement } from 'react';
 
 import { Findings } from '../components/Findings';
 import { Text } from '../components/Stack';
+import { TitleLink } from '../components/TitleLink';
 import { videoPath } from '../strapi/paths';
 import { useText } from '../text';
 import { JobSection, useJob } from './job';
-import { RemoteTable, TitleLink } from './PagedTable';
+import { RemoteTable } from './PagedTable';
 
 export function CheckTab(): ReactElement {
   const t = useText();

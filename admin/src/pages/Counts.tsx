@@ -3,13 +3,15 @@ import type { ReactElement } from 'react';
 import { useIntl } from 'react-intl';
 import { styled } from 'styled-components';
 
-import { GROUPS, type Group } from '../../../server/src/shared';
-import { Text } from '../components/Stack';
+import { GROUPS, type Group, type ListedVideo } from '../../../server/src/shared';
+import { Stack, Text } from '../components/Stack';
 import { explain } from '../components/State';
-import { videoPath } from '../strapi/paths';
+import { TitleLink } from '../components/TitleLink';
+import { sourcePath, videoPath } from '../strapi/paths';
 import { useText } from '../text';
-import { RemoteTable, TitleLink } from './PagedTable';
+import { RemoteTable } from './PagedTable';
 import { Section } from './Section';
+import { Unmade } from './Sources';
 
 const Tiles = styled.div`
   display: grid;
@@ -62,25 +64,35 @@ export function Counts({ counts, open, onOpen }: Props): ReactElement {
   );
 }
 
-export function GroupList({ group }: { group: Group }): ReactElement {
+function StateOf({ listing, draftProblems, source, locale }: ListedVideo): ReactElement {
   const t = useText();
+  return (
+    <Stack gap={1}>
+      <Text>{[explain(t, listing), ...draftProblems.map(t.labelled)].join(' ')}</Text>
+      {source && (
+        <TitleLink to={sourcePath({ ...source, locale })} title={t('panel.source.open')} />
+      )}
+    </Stack>
+  );
+}
+
+export function GroupList({ group, unmade }: { group: Group; unmade: number }): ReactElement {
+  const t = useText();
+  const hasUnmade = group === 'leftOut' && unmade > 0;
   return (
     <Section title={t(group === 'leftOut' ? 'group.leftOut.why' : `group.${group}`)}>
       <RemoteTable
         key={group}
         route="GET /group"
         input={{ group }}
-        whenEmpty={<Text>{t('common.none')}</Text>}
+        whenEmpty={!hasUnmade && <Text>{t('common.none')}</Text>}
         columns={[
           [t('common.video'), (video) => <TitleLink to={videoPath(video)} title={video.title} />],
           [t('common.locale'), ({ locale }) => locale],
-          [
-            t('group.state'),
-            ({ listing, draftProblems }) =>
-              [explain(t, listing), ...draftProblems.map(t.labelled)].join(' '),
-          ],
+          [t('group.state'), (video) => <StateOf {...video} />],
         ]}
       />
+      {hasUnmade && <Unmade />}
     </Section>
   );
 }

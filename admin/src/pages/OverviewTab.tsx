@@ -6,10 +6,10 @@ import { Link, useSearchParams } from 'react-router-dom';
 
 import { GROUPS, type Overview } from '../../../server/src/shared';
 import { Stack } from '../components/Stack';
-import { NEW_VIDEO_PATH } from '../strapi/paths';
+import { NEW_VIDEO_PATH, SETTINGS_PATH } from '../strapi/paths';
 import { useMay, useRead } from '../strapi/requests';
 import { useText } from '../text';
-import { FeedUrls, SitemapFiles } from './Addresses';
+import { FeedUrls, MediaAddress, SitemapFiles } from './Addresses';
 import { Counts, GroupList } from './Counts';
 import { Export } from './Export';
 import { JobSection, useJob } from './job';
@@ -29,8 +29,13 @@ function FirstSteps(): ReactElement {
   const t = useText();
   return (
     <Section title={t('start.title')} about={t('start.body')}>
-      <Flex gap={2}>
-        <LinkButton tag={Link} to={NEW_VIDEO_PATH} startIcon={<Plus />}>
+      <Flex gap={2} wrap="wrap">
+        {useMay('settings') && (
+          <LinkButton tag={Link} to={SETTINGS_PATH}>
+            {t('start.settings')}
+          </LinkButton>
+        )}
+        <LinkButton tag={Link} to={NEW_VIDEO_PATH} variant="secondary" startIcon={<Plus />}>
           {t('start.create')}
         </LinkButton>
         {useMay('import') && (
@@ -57,7 +62,8 @@ export function OverviewTab({ overview }: { overview: Overview }): ReactElement 
       ) : (
         <Counts counts={counts} open={open} onOpen={(group) => setSearch(group ? { group } : {})} />
       )}
-      {shown && <GroupList group={shown} />}
+      {shown && <GroupList group={shown} unmade={overview.unmade} />}
+      <MediaAddress {...overview} />
       <FeedUrls {...overview} />
       {overview.files.length > 0 && <SitemapFiles {...overview} />}
       {overview.hasSources && <Sources />}

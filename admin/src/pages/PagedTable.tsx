@@ -1,7 +1,6 @@
 import {
   Button,
   Flex,
-  Link,
   Loader,
   Table,
   Tbody,
@@ -12,7 +11,6 @@ import {
   Typography,
 } from '@strapi/design-system';
 import { useState, type ReactElement, type ReactNode } from 'react';
-import { Link as RouterLink } from 'react-router-dom';
 
 import { PAGE_SIZE } from '../../../server/src/shared';
 import type { InputOf, OutputOf, Page, Route } from '../../../server/src/shared';
@@ -94,14 +92,5 @@ export function RemoteTable<Name extends PagedRoute>(props: RemoteProps<Name>): 
   if (!page.items.length && !page.hasMore && !offset) return whenEmpty;
   return (
     <PagedTable<ItemOf<Name>> columns={columns} page={page} offset={offset} onOffset={setOffset} />
-  );
-}
-
-export function TitleLink({ to, title }: { to: string; title: string | null }): ReactElement {
-  const t = useText();
-  return (
-    <Link tag={RouterLink} to={to} style={{ whiteSpace: 'normal' }}>
-      {title || t('common.untitled')}
-    </Link>
   );
 }

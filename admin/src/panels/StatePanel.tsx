@@ -1,7 +1,6 @@
-import { Flex, Link } from '@strapi/design-system';
+import { Flex } from '@strapi/design-system';
 import { useDebounce, useForm } from '@strapi/strapi/admin';
 import { memo, type ReactElement } from 'react';
-import { Link as RouterLink } from 'react-router-dom';
 
 import { everyField, warningsOf } from '../../../server/src/shared';
 import type { Bases, Unchecked, VideoRef } from '../../../server/src/shared';
@@ -9,13 +8,13 @@ import { ErrorNote, Note, Stack } from '../components/Stack';
 import { explain, StateBadge } from '../components/State';
 import { isMissing, useBases, verdictOf } from '../fields/rules';
 import { useSource } from '../fields/useSource';
-import { sourcePath } from '../strapi/paths';
 import { useMay, useRead } from '../strapi/requests';
 import { useText } from '../text';
 import { CheckButton } from './CheckButton';
 import { Output } from './Output';
 import { Problems } from './Problems';
 import { SearchPreview } from './SearchPreview';
+import { SourceNote } from './SourceNote';
 
 const SETTLE_MS = 250;
 
@@ -44,8 +43,15 @@ const Report = memo(function Report({ values, bases, ...ref }: Props) {
           <Flex>
             <StateBadge listing={preview.listing} />
           </Flex>
-          <Note>{explain(t, preview.listing)}</Note>
-          {valid && preview.listing.state === 'draft' && !preview.unread.length && (
+          <Note>
+            {source && preview.listing.state === 'draft'
+              ? t('panel.source.down')
+              : explain(t, preview.listing)}
+          </Note>
+          {preview.notes.map((note) => (
+            <Note key={note.field + note.code}>{t.labelled(note)}</Note>
+          ))}
+          {valid && !source && preview.listing.state === 'draft' && !preview.unread.length && (
             <Note textColor="success700">{t('panel.ready')}</Note>
           )}
           {preview.absentFrom.map((absence) => (
@@ -53,14 +59,7 @@ const Report = memo(function Report({ values, bases, ...ref }: Props) {
           ))}
         </Stack>
       )}
-      {source && (
-        <Stack gap={1}>
-          <Note>{t('panel.source')}</Note>
-          <Link tag={RouterLink} to={sourcePath({ ...source, locale: ref.locale })}>
-            {t('panel.source.open')}
-          </Link>
-        </Stack>
-      )}
+      {source && <SourceNote {...ref} source={source} overridden={preview?.overridden ?? []} />}
       <Problems title={t('panel.errors')} colour="danger600" problems={toMend} />
       <Problems title={t('panel.missing')} colour="primary600" problems={missing} />
       <Problems title={t('panel.warnings')} colour="neutral800" problems={warnings} />

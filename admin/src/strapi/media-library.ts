@@ -1,14 +1,7 @@
 import { useStrapiApp } from '@strapi/strapi/admin';
 import type { ComponentType } from 'react';
 
-export interface Asset {
-  url: string;
-  mime: string;
-  /** In kilobytes, to two decimals. */
-  size: number;
-  width?: number | null;
-  height?: number | null;
-}
+import type { Asset } from '../../../server/src/shared';
 
 type Dialog = ComponentType<{
   allowedTypes: string[];

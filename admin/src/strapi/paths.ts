@@ -1,4 +1,4 @@
-import { VIDEO_UID, type SourceLink, type VideoRef } from '../../../server/src/shared';
+import { PLUGIN_ID, VIDEO_UID, type SourceLink, type VideoRef } from '../../../server/src/shared';
 
 const inLocale = (locale?: string | null): string =>
   locale ? `?plugins[i18n][locale]=${encodeURIComponent(locale)}` : '';
@@ -7,6 +7,9 @@ export const videoPath = ({ documentId, locale }: VideoRef): string =>
   `/content-manager/collection-types/${VIDEO_UID}/${documentId}${inLocale(locale)}`;
 
 export const NEW_VIDEO_PATH = videoPath({ documentId: 'create', locale: null });
+
+export const FEEDS_PATH = `/plugins/${PLUGIN_ID}`;
+export const SETTINGS_PATH = `/settings/${PLUGIN_ID}`;
 
 export const sourcePath = ({
   uid,

@@ -10,6 +10,8 @@ interface Request {
   input: object;
   /** For a read: the video whose own changes refresh it, as unpublishing touches no list. */
   about?: string;
+  /** The same for an entry of another type. */
+  entry?: { uid: string; documentId: string };
   changesVideos?: boolean;
 }
 
@@ -29,8 +31,14 @@ const api = adminApi.enhanceEndpoints({ addTagTypes: ['Document'] }).injectEndpo
   endpoints: (build) => ({
     videoSitemapRead: build.query<unknown, Request>({
       ...endpoint,
-      providesTags: (_, __, { route, about = 'LIST' }) =>
-        STABLE.includes(route) ? [] : ['LIST', about].map(tagOf),
+      providesTags: (_, __, { route, about = 'LIST', entry }) => {
+        if (STABLE.includes(route)) return [];
+        const ofEntry = entry ? [entry.uid, `${entry.uid}_${entry.documentId}`] : [];
+        return [
+          ...['LIST', about].map(tagOf),
+          ...ofEntry.map((id) => ({ type: 'Document', id }) as const),
+        ];
+      },
     }),
     videoSitemapSend: build.mutation<unknown, Request>({
       ...endpoint,
@@ -44,7 +52,9 @@ const api = adminApi.enhanceEndpoints({ addTagTypes: ['Document'] }).injectEndpo
 });
 
 /** No write to a video changes their answers. */
-const STABLE: Route[] = ['GET /bases', 'GET /source', 'GET /thumbnail'];
+const STABLE: Route[] = ['GET /source', 'GET /thumbnail'];
+/** Every input of a form asks for it. */
+const SHARED: Route = 'GET /bases';
 
 interface Read<Data> {
   /** Stays at the last answer while a new request is under way. */
@@ -59,28 +69,47 @@ interface Read<Data> {
 export const useRead = <Name extends Route>(
   route: Name,
   input: InputOf<Name> | false = {},
-  { about, isPolling, idleMs = 0 }: { about?: string; isPolling?: boolean; idleMs?: number } = {}
+  {
+    about,
+    entry,
+    isPolling,
+    idleMs = 0,
+  }: Pick<Request, 'about' | 'entry'> & { isPolling?: boolean; idleMs?: number } = {}
 ): Read<OutputOf<Name>> =>
   api.useVideoSitemapReadQuery(
-    { route, input: input || {}, about },
+    { route, input: input || {}, about, entry },
     {
       skip: !input,
-      refetchOnMountOrArgChange: !STABLE.includes(route),
+      refetchOnMountOrArgChange: route === SHARED ? 10 : !STABLE.includes(route),
       pollingInterval: isPolling ? 600 : idleMs,
     }
   ) as Read<OutputOf<Name>>;
 
-/** A failure is shown as a notification, and gives undefined. */
+/** The server's message for a wrong input, and the path of that input. */
+export interface Fault {
+  path: string[];
+  message: string;
+}
+
+/** A failure gives undefined. It is shown as a notification, unless `onFaults` takes it. */
 export function useSend<Name extends Route>(
   route: Name,
-  { changesVideos = false } = {}
+  {
+    changesVideos = false,
+    onFaults,
+  }: { changesVideos?: boolean; onFaults?(faults: Fault[]): void } = {}
 ): [(input: InputOf<Name>) => Promise<OutputOf<Name> | undefined>, boolean] {
   const [trigger, { isLoading }] = api.useVideoSitemapSendMutation();
   const { toggleNotification } = useNotification();
   async function send(input: InputOf<Name>): Promise<OutputOf<Name> | undefined> {
     const answer = await trigger({ route, input, changesVideos });
     if ('data' in answer) return answer.data as OutputOf<Name>;
-    toggleNotification({ type: 'danger', message: answer.error.message });
+    const { message = '', details } = answer.error as {
+      message?: string;
+      details?: { errors?: Fault[] };
+    };
+    if (onFaults) onFaults(details?.errors ?? [{ path: [], message }]);
+    else toggleNotification({ type: 'danger', message });
     return undefined;
   }
   return [send, isLoading];
@@ -119,4 +148,11 @@ export function useRefresh(): () => void {
 export const useMay = (action: Action): boolean =>
   useAuth('useMay', ({ permissions }) =>
     permissions.some((permission) => permission.action === actionId(action))
+  );
+
+export const useMayReadVideos = (): boolean =>
+  useAuth('useMayReadVideos', ({ permissions }) =>
+    permissions.some(
+      ({ action, subject }) => subject === VIDEO_UID && action.endsWith('explorer.read')
+    )
   );

@@ -21,6 +21,8 @@ export interface Save {
   /** Empty for a new video, whose `values` then hold its documentId and locale. */
   versions: Versions;
   values: Values;
+  /** What the published version gets in their place, where the two differ. */
+  liveValues?: Values;
   publish: boolean;
   unpublish?: boolean;
 }
@@ -53,17 +55,10 @@ function hasLinks(strapi: Core.Strapi): boolean {
   );
 }
 
-async function publishedCopies(
-  strapi: Core.Strapi,
-  drafts: Row[],
-  publishedAt: Date
-): Promise<Values[]> {
+async function rowsWithAuthors(strapi: Core.Strapi, rows: Row[]): Promise<Values[]> {
   const id = { select: ['id'] };
-  const rows = await strapi.db.query(VIDEO_UID).findMany({
-    where: { id: idsOf(drafts) },
-    populate: { createdBy: id, updatedBy: id },
-  });
-  return rows.map((row: Values) => ({ ...row, id: undefined, publishedAt }));
+  const query = { where: { id: idsOf(rows) }, populate: { createdBy: id, updatedBy: id } };
+  return rows.length ? strapi.db.query(VIDEO_UID).findMany(query) : [];
 }
 
 const leavingIn = (saves: Save[]): Row[] =>
@@ -83,26 +78,29 @@ export async function saveVideos(strapi: Core.Strapi, saves: Save[], now: Date):
   const inserts: Values[] = [];
   const unpublished: Row[] = [];
   for await (const batch of inBatches(saves, 10)) {
-    for (const { versions, values, publish } of batch) {
+    for (const { versions, values, liveValues, publish } of batch) {
       const { draft, live } = versions;
       const data = { ...values, updatedAt: now };
       if (draft) await updateRows(strapi, [draft], data);
       else inserts.push({ createdAt: now, ...live, ...data, id: undefined, publishedAt: null });
       if (!publish) continue;
-      if (live) await updateRows(strapi, [live], { ...data, publishedAt: now });
+      if (live) await updateRows(strapi, [live], { ...data, ...liveValues, publishedAt: now });
       else if (draft) unpublished.push(draft);
       else inserts.push({ createdAt: now, ...data, publishedAt: now });
     }
   }
 
-  // A source's video is read-only, so it has no links of its own, and Strapi's publish would refuse it.
+  // Strapi's publish would refuse a source's video that breaks a rule, and take its pending overrides along.
   const linked =
     unpublished.length && hasLinks(strapi) ? unpublished.filter((row) => !row.sourceEntry) : [];
   const plain = unpublished.filter((row) => !linked.includes(row));
   for (const { documentId, locale } of linked) {
     await strapi.documents(VIDEO_UID).publish({ documentId, locale: locale ?? undefined });
   }
-  if (plain.length) inserts.push(...(await publishedCopies(strapi, plain, now)));
+  const liveValues = new Map(saves.map((save) => [save.versions.draft?.id, save.liveValues]));
+  for (const copy of await rowsWithAuthors(strapi, plain)) {
+    inserts.push({ ...copy, ...liveValues.get(copy.id), id: undefined, publishedAt: now });
+  }
   for await (const data of inBatches(inserts, 100)) {
     await strapi.db.query(VIDEO_UID).createMany({ data });
   }

@@ -34,18 +34,13 @@ export const PLACEMENT: (keyof Placement)[] = [
 ];
 
 export function addChangesModel(strapi: Core.Strapi): void {
-  addModel(strapi, {
-    uid: UID,
-    singularName: 'change',
-    tableName: TABLE,
-    attributes: {
-      id: { type: 'increments' },
-      pageHash: { type: 'integer', columnName: 'page_hash' },
-      facets: { type: 'string' },
-      changedAt: { type: 'biginteger', columnName: 'changed_at' },
-    },
-    indexes: [{ name: `${TABLE}_page_idx`, columns: ['page_hash', 'changed_at', 'facets'] }],
-  });
+  const types = {
+    id: 'increments',
+    page_hash: 'integer',
+    facets: 'string',
+    changed_at: 'biginteger',
+  };
+  addModel(strapi, 'change', TABLE, types, [['page_hash', 'changed_at', 'facets']]);
 }
 
 export const changeTable = (strapi: Core.Strapi): Knex.QueryBuilder =>

@@ -1,4 +1,4 @@
-import type { Field, Unchecked } from '../shared';
+import type { Field, Problem, Unchecked } from '../shared';
 import { DATE_FIELDS, exactOf } from './exact-dates';
 
 export const TABLE = 'video_sitemap_videos';
@@ -40,6 +40,13 @@ export interface ImportMemory {
   twinOf?: string;
 }
 
+/** What editors have done to a source's video. */
+export interface SourceMemory {
+  overridden: Field[];
+  /** The overrides of the published version, when the source last took that down. */
+  lastLive?: Unchecked;
+}
+
 export interface Bookkeeping extends Derived {
   /** Random at every write: with the id, it stands for the row's content. */
   stamp: number;
@@ -47,6 +54,9 @@ export interface Bookkeeping extends Derived {
   wasUnpublished: boolean | null;
   /** `uid/documentId` of the entry that this video mirrors. */
   sourceEntry: string | null;
+  sourceMemory: SourceMemory | null;
+  /** Why a field is empty, where a provider or the media library is the cause. */
+  absenceCauses: Problem[] | null;
 }
 
 const OWN_TYPES = {
@@ -63,6 +73,8 @@ const OWN_TYPES = {
   imported: 'json',
   wasUnpublished: 'boolean',
   sourceEntry: 'string',
+  sourceMemory: 'json',
+  absenceCauses: 'json',
 } satisfies Record<keyof Bookkeeping, string>;
 
 export const BOOKKEEPING_TYPES: Record<string, string> = {

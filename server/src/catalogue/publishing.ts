@@ -1,5 +1,4 @@
 import type { Core } from '@strapi/strapi';
-import { errors } from '@strapi/utils';
 
 import { deleteUnseen } from '../db/dialect';
 import { whileLocked } from '../db/locks';
@@ -11,38 +10,45 @@ import { defaultLocale } from '../strapi/plugins';
 import { groupBy } from '../util/batches';
 import { BOOKKEEPING_TYPES, type Row } from './columns';
 import { addExactDates } from './exact-dates';
+import { asOverrides, demandOverrideOnly } from './overrides';
 import { refusal } from './refusal';
 import { lockVideos, setColumns, versionsOf } from './table';
 
-interface WriteParams {
+export interface WriteParams {
   documentId?: string;
   locale?: string | string[];
   status?: string;
   data?: Record<string, unknown>;
 }
 
-const WRITES = ['create', 'update', 'clone', 'publish', 'unpublish', 'discardDraft', 'delete'];
+const UNLINKED = {
+  imported: null,
+  wasUnpublished: null,
+  sourceEntry: null,
+  sourceMemory: null,
+  absenceCauses: null,
+};
+
+export const WRITES = [
+  'create',
+  'update',
+  'clone',
+  'publish',
+  'unpublish',
+  'discardDraft',
+  'delete',
+];
 
 /**
- * Runs each write to these types in a transaction that holds its document. Add it at register,
- * before any other middleware can wait: bulk publish runs its documents side by side, and one that
- * joined the transaction after another's refusal would commit on its own.
+ * Runs each write to a video in a transaction that holds it. Add it at register, before any other
+ * middleware can wait: bulk publish runs its documents side by side, and one that joined the
+ * transaction after another's refusal would commit on its own.
  */
-export function lockWrites(
-  strapi: Core.Strapi,
-  uids: string[],
-  afterWrite?: (uid: string, documentId: string) => Promise<unknown>
-): void {
+export function lockWrites(strapi: Core.Strapi): void {
   strapi.documents.use(({ uid, action, params }, next) => {
-    if (!uids.includes(uid) || !WRITES.includes(action)) return next();
-    const given = (params as WriteParams).documentId;
-    async function write(): Promise<Awaited<ReturnType<typeof next>>> {
-      const result = await next();
-      const documentId = (result as WriteParams | null)?.documentId;
-      if (documentId) await afterWrite?.(uid, String(documentId));
-      return result;
-    }
-    return whileLocked(strapi, uid, given ? [String(given)] : [], write);
+    if (uid !== VIDEO_UID || !WRITES.includes(action)) return next();
+    const { documentId } = params as WriteParams;
+    return whileLocked(strapi, uid, documentId ? [String(documentId)] : [], async () => next());
   });
 }
 
@@ -75,7 +81,9 @@ function approveData(app: App, params: WriteParams, action: string, rows: Row[])
   const publishes = action !== 'clone' && params.status === 'published';
   const date = publishes ? demandApproval(app, merged, live) : undefined;
   if (problems.length) throw refusal('saved', merged, problems);
-  return date ? { ...values, publicationDate: date } : values;
+  const isOverride = action === 'update' && draft?.sourceEntry;
+  const data = isOverride ? asOverrides(values, draft, app.settings.bases) : values;
+  return date ? { ...data, publicationDate: date } : data;
 }
 
 /**
@@ -102,9 +110,7 @@ export function enforceRules(app: App): void {
     );
     if (action === 'update' && !everyLocale.length) return null;
     if (everyLocale.some((row) => row.sourceEntry) && strapi.requestContext.get()?.state.auth) {
-      throw new errors.ApplicationError(
-        'This video follows another entry. Edit that entry instead.'
-      );
+      demandOverrideOnly({ ...params, action }, rows, app.settings.bases);
     }
 
     if (action === 'publish') await approveDrafts(app, rows);
@@ -112,7 +118,7 @@ export function enforceRules(app: App): void {
       params.data = approveData(app, params, action, rows);
     }
     if (action === 'clone') {
-      params.data = { ...params.data, imported: null, wasUnpublished: null, sourceEntry: null };
+      params.data = { ...params.data, ...UNLINKED };
     }
     Object.assign(context, { params });
     const result = await next();

@@ -6,6 +6,7 @@ import type { RestrictionRequest, RestrictionResult } from '../shared';
 import { announcePublish } from '../strapi/documents';
 import { groupBy } from '../util/batches';
 import { isModified, updateRows } from './bulk';
+import { memoryWith } from './overrides';
 import { refusal } from './refusal';
 import { guidOf, lockVideos, versionsOf } from './table';
 
@@ -27,7 +28,7 @@ export function applyRestriction(
     const counts = { drafts: 0, live: 0 };
     for (const guid of new Set(videos.map(guidOf))) {
       const { draft, live } = versionsOf(byVideo.get(guid));
-      if (!draft || draft.sourceEntry) continue;
+      if (!draft) continue;
       const saved = await strapi.documents(VIDEO_UID).update({
         documentId: draft.documentId,
         locale: draft.locale ?? undefined,
@@ -38,7 +39,8 @@ export function applyRestriction(
       // Never a publish, which would take along whatever else is pending, links included.
       // The dates keep the Content Manager's "Published" or "Modified" as it was.
       const updatedAt = isModified({ draft, live }) ? undefined : saved?.updatedAt;
-      await updateRows(strapi, [live], { ...data, updatedAt });
+      const sourceMemory = live.sourceEntry ? memoryWith(live, [field]) : undefined;
+      await updateRows(strapi, [live], { ...data, updatedAt, sourceMemory });
       await afterCommit(strapi, () =>
         app.background.start('Announcing a change', () => announcePublish(strapi, live.id))
       );

@@ -6,6 +6,7 @@ import { lockDocuments } from '../db/locks';
 import { execute, idsOf } from '../db/transactions';
 import { FIELD_NAMES, VIDEO_UID, type Field } from '../shared';
 import { videoQuery } from '../strapi/database';
+import { inBatches } from '../util/batches';
 import { hashToText } from '../util/hash';
 import { columnOf, TABLE, toColumns, type Row } from './columns';
 import { DATE_FIELDS, exactOf, restoreDates } from './exact-dates';
@@ -33,11 +34,17 @@ export const documentIdsWhere = async (strapi: Core.Strapi, where: object): Prom
     (row) => row.documentId
   );
 
+// Well within the number of values that each database takes in one statement.
+const MOST_IDS = 2000;
+
 /** Locks these videos, and gives their latest rows. */
 export async function lockVideos(strapi: Core.Strapi, documentIds: string[]): Promise<Row[]> {
-  const documentId = [...new Set(documentIds)];
-  await lockDocuments(strapi, VIDEO_UID, documentId);
-  return documentId.length ? restoreDates(await latestVideos<Row>(strapi, { documentId })) : [];
+  const rows: Row[][] = [];
+  for await (const documentId of inBatches(new Set(documentIds), MOST_IDS)) {
+    await lockDocuments(strapi, VIDEO_UID, documentId);
+    rows.push(await latestVideos<Row>(strapi, { documentId }));
+  }
+  return restoreDates(rows.flat());
 }
 
 /** In plain SQL, so that no lifecycle hears of it. */

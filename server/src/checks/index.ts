@@ -15,7 +15,7 @@ type Checking = AppWithFeeds & AppWithClient;
 const VIDEOS_AT_ONCE = 20;
 
 function checkerFor(app: Checking, base: string, signal = app.background.signal): Checker {
-  const sitemapUrls = app.feeds.all.map((feed) => base + sitemapPath(feed));
+  const sitemapUrls = app.feeds.all().map((feed) => base + sitemapPath(feed));
   return createChecker(app.client, sitemapUrls, signal);
 }
 

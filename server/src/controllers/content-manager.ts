@@ -1,12 +1,14 @@
 import type { Context } from 'koa';
 
 import { whileLocked } from '../db/locks';
-import type { App } from '../settings';
+import { awaitingRefreshes } from '../ingest/sources/hooks';
+import { sourceOf, type App } from '../settings';
 import { isRecord, VIDEO_UID } from '../shared';
 import { carryInForm, wrapManagerActions } from '../strapi/plugins';
 import { noteOpenedValues, OPENED_WITH, refreshUntouchedValues } from './open-forms';
 
 const SINGLE = ['update', 'delete', 'publish', 'unpublish', 'discard'];
+const OF_SINGLE_TYPES = ['createOrUpdate', 'delete', 'publish', 'unpublish', 'discard'];
 const BULK = ['bulkPublish', 'bulkUnpublish', 'bulkDelete'];
 
 function documentIdsIn({ params, request: { body } }: Context): string[] {
@@ -19,7 +21,6 @@ function documentIdsIn({ params, request: { body } }: Context): string[] {
  * locks taken first, what it has read still holds, and two bulk actions cannot deadlock.
  */
 export function extendContentManager({ strapi, settings }: App): void {
-  const uids = new Set([VIDEO_UID, ...settings.sources.map(({ uid }) => uid)]);
   carryInForm(strapi, OPENED_WITH);
   wrapManagerActions(strapi, 'collection-types', ['findOne'], async (ctx, act) => {
     const result = await act();
@@ -28,10 +29,10 @@ export function extendContentManager({ strapi, settings }: App): void {
   });
   wrapManagerActions(strapi, 'collection-types', [...SINGLE, ...BULK], (ctx, act) => {
     const { model } = ctx.params;
-    if (!uids.has(model)) return act();
-    return whileLocked(strapi, model, documentIdsIn(ctx), async () => {
-      if (model === VIDEO_UID) await refreshUntouchedValues(strapi, ctx);
-      return act();
-    });
+    const locked = (work: () => Promise<unknown>): Promise<unknown> =>
+      whileLocked(strapi, model, documentIdsIn(ctx), work);
+    if (model === VIDEO_UID) return locked(() => refreshUntouchedValues(strapi, ctx).then(act));
+    return sourceOf(settings, model) ? awaitingRefreshes(() => locked(act)) : act();
   });
+  wrapManagerActions(strapi, 'single-types', OF_SINGLE_TYPES, (_, act) => awaitingRefreshes(act));
 }

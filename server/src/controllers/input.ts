@@ -1,9 +1,13 @@
 import { validateYupSchemaSync, yup } from '@strapi/utils';
 import type { Context } from 'koa';
 
-import { GROUPS, LIMITS, LINE_KINDS } from '../shared';
+import { FIELD_NAMES, GROUPS, LIMITS, LINE_KINDS, SETTING_GROUPS } from '../shared';
 import type {
+  Bases,
+  Field,
   Group,
+  PageSource,
+  SettingChange,
   ImportOptions,
   LineKind,
   RestrictionRequest,
@@ -85,4 +89,27 @@ export const readLines = reader<{ run: number; kind?: LineKind; offset: number }
   run: id,
   kind: yup.mixed().oneOf(Array.from(LINE_KINDS)),
   offset,
+});
+
+export const readOverride = reader<VideoRef & { field: Field }>({
+  ...ref,
+  field: yup.string().oneOf(FIELD_NAMES).required(),
+});
+
+export const readEntry = reader<VideoRef & { uid: string }>({
+  ...ref,
+  uid: yup.string().max(255).required(),
+});
+
+export const readSource = reader<{ source: PageSource } & Bases>({
+  source: yup.object().required(),
+});
+
+const change = yup.object({
+  group: yup.mixed().oneOf(Array.from(SETTING_GROUPS)),
+  name: yup.string().max(150).notOneOf(['__proto__']).required(),
+});
+
+export const readChanges = reader<{ changes: SettingChange[] }>({
+  changes: yup.array(change).max(20).required(),
 });

@@ -1,17 +1,18 @@
 import { createGunzip } from 'node:zlib';
 
+import type { Core } from '@strapi/strapi';
 import { errors } from '@strapi/utils';
 import type { Context } from 'koa';
 
 import type { Body, Resource } from '../feeds/body';
 import { TooBusy } from '../feeds/cache';
-import type { Feed } from '../feeds/feed';
+import { mrssPath, sitemapPath, type Feed } from '../feeds/feed';
 import { fromCursor } from '../feeds/mrss';
 import { parseRange } from '../feeds/ranges';
 import type { Runtime } from '../runtime';
 import type { App } from '../settings';
 import { parseUrl, PLUGIN_ID } from '../shared';
-import { describeError } from '../util/background';
+import { describeError, withinTime } from '../util/background';
 
 const DEADLINE_MS = 25_000;
 
@@ -42,14 +43,6 @@ async function answerTo(ctx: Context, find: Find): Promise<Body | { key: string 
   return answer;
 }
 
-/** Work that is late goes on, and may fill the cache for the next request. */
-function inTime<Result>(work: Promise<Result>): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Error('It was not ready in time.')), DEADLINE_MS);
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
-}
-
 function send(ctx: Context, type: string, body: Body | { key: string }): void {
   ctx.etag = etagOf(body.key);
   if (!('gzipped' in body)) {
@@ -75,7 +68,7 @@ function handler({ strapi }: App, type: string, find: Find): Handler {
     ctx.set('Cache-Control', 'no-cache');
     ctx.vary('Accept-Encoding');
     try {
-      send(ctx, type, await inTime(answerTo(ctx, find)));
+      send(ctx, type, await withinTime(DEADLINE_MS, answerTo(ctx, find)));
     } catch (error) {
       if (error instanceof errors.ApplicationError) throw error;
       if (!(error instanceof TooBusy)) {
@@ -89,18 +82,18 @@ function handler({ strapi }: App, type: string, find: Find): Handler {
   };
 }
 
-export const sitemapHandler = (app: Runtime, feed: Feed): Handler =>
+const sitemapHandler = (app: Runtime, feed: Feed): Handler =>
   handler(app, 'application/xml', (ctx) =>
     app.feeds.sitemaps.top(feed, () => publicBase(app, ctx))
   );
 
-export const sitemapFileHandler = (app: Runtime, feed: Feed): Handler =>
-  handler(app, 'application/xml', async (ctx) => {
-    const range = parseRange(ctx.params.range);
+const sitemapFileHandler = (app: Runtime, feed: Feed, name: string): Handler =>
+  handler(app, 'application/xml', async () => {
+    const range = parseRange(name);
     return range && app.feeds.sitemaps.file(feed, range);
   });
 
-export const mrssHandler = (app: Runtime, feed: Feed): Handler =>
+const mrssHandler = (app: Runtime, feed: Feed): Handler =>
   handler(app, 'application/rss+xml', (ctx) => {
     const cursor = fromCursor(ctx.query.after);
     if (ctx.query.after !== undefined && !cursor) {
@@ -108,6 +101,21 @@ export const mrssHandler = (app: Runtime, feed: Feed): Handler =>
     }
     return app.feeds.mrss({ feed, cursor, base: publicBase(app, ctx) });
   });
+
+/** Feeds come and go with the settings, so one route serves them all. Any other name is left to the app. */
+export const feedHandler =
+  (app: Runtime): Core.MiddlewareHandler =>
+  (ctx, next) => {
+    const path = `/video-${ctx.params.name}.xml`.toLowerCase();
+    const part = /-sitemap-(\d[^-]*-[^-]*)\.xml$/.exec(path)?.[1];
+    for (const feed of app.feeds.all()) {
+      const isAt = (own: string): boolean => own.toLowerCase() === path;
+      if (isAt(sitemapPath(feed))) return sitemapHandler(app, feed)(ctx);
+      if (isAt(mrssPath(feed))) return mrssHandler(app, feed)(ctx);
+      if (part && isAt(sitemapPath(feed, part))) return sitemapFileHandler(app, feed, part)(ctx);
+    }
+    return next();
+  };
 
 export const jsonLdHandler = (app: Runtime): Handler =>
   handler(app, 'application/json', async (ctx) => {

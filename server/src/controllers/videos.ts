@@ -1,7 +1,10 @@
 import type { Context } from 'koa';
 
 import { applyRestriction } from '../catalogue/restrictions';
-import { describeLink } from '../ingest/links';
+import { describeLink } from '../ingest/providers/links';
+import { resetOverride } from '../ingest/sources/reset';
+import { videosOfEntry } from '../reports/sources';
+import { sourceOf } from '../settings';
 import { linkTo } from '../ingest/sources/entry-ref';
 import { pageOfFindings } from '../jobs/findings';
 import { pageOfGroup } from '../reports/groups';
@@ -11,7 +14,16 @@ import type { Runtime } from '../runtime';
 import { VIDEO_UID, type ListedVideo, type OutputOf, type Route, type VideoRef } from '../shared';
 import { groupBy } from '../util/batches';
 import { accessTo, demand } from './access';
-import { readGroup, readOffset, readRef, readRestriction, readUrl, readValues } from './input';
+import {
+  readEntry,
+  readGroup,
+  readOffset,
+  readOverride,
+  readRef,
+  readRestriction,
+  readUrl,
+  readValues,
+} from './input';
 
 /** What it gives is sent as `{ data }`. */
 export type Controller<Name extends Route> = (
@@ -43,10 +55,31 @@ export const source: Controller<'GET /source'> = async ({ strapi }, ctx) => {
   return row?.sourceEntry ? linkTo(strapi, row.sourceEntry) : null;
 };
 
-export const link: Controller<'POST /link'> = ({ strapi, client, settings }, ctx) => {
-  const { can } = accessTo(strapi, ctx);
+/** For whoever may read the entry, with or without rights on videos. */
+export const entry: Controller<'GET /entry'> = async (app, ctx) => {
+  const ref = readEntry(ctx);
+  if (!sourceOf(app.settings, ref.uid)) return null;
+  const access = accessTo(app.strapi, ctx, ref.uid);
+  demand(access.can.read() || access.can.create());
+  const [readable] = ref.documentId ? await access.keep('read', [ref]) : [];
+  return readable ? videosOfEntry(app, readable) : { videos: [], unmade: [] };
+};
+
+export const reset: Controller<'POST /reset'> = async (app, ctx) => {
+  const { field, ...video } = readOverride(ctx);
+  const { can, keep } = accessTo(app.strapi, ctx);
+  const [allowed] = await keep('publish', await keep('update', [video]));
+  demand(
+    Boolean(allowed) && can.update(undefined, field),
+    'To reset a field, your role must be allowed to change it and to publish.'
+  );
+  await resetOverride(app, video, field);
+};
+
+export const link: Controller<'POST /link'> = (app, ctx) => {
+  const { can } = accessTo(app.strapi, ctx);
   demand(can.create() || can.update());
-  return describeLink(client, settings, readUrl(ctx).url);
+  return describeLink(app, readUrl(ctx).url);
 };
 
 export const restrict: Controller<'POST /restrict'> = async (app, ctx) => {

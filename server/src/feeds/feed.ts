@@ -19,7 +19,7 @@ export const MAIN_FEED: Feed = { name: '', facets: [], condition: '' };
 // Tokens are hashes, safe to write out, and a partial index is used only for a literal.
 const has = (facet: string): string => `facets like '%${facetToken(facet)}%'`;
 
-export function feedsOf({ bases, feeds }: Settings): Feed[] {
+export function feedsOf({ bases, feeds }: Settings, mayHaveOldRows: boolean): Feed[] {
   const [site] = facetsOfFilter({ host: bases.siteUrl && hostOf(bases.siteUrl) });
   // A page that is a path is stored as on ANY_SITE. In format 1 it is on the siteUrl of its day.
   const [anySite] = facetsOfFilter({ host: hostOf(ANY_SITE) });
@@ -35,7 +35,7 @@ export function feedsOf({ bases, feeds }: Settings): Feed[] {
       name,
       facets,
       condition: all(has(anySite)),
-      looseCondition: facets.length ? loose : undefined,
+      looseCondition: facets.length && mayHaveOldRows ? loose : undefined,
     };
   });
   return [MAIN_FEED, ...named];

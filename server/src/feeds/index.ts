@@ -14,7 +14,9 @@ import { createRegenerator } from './regenerator';
 import { createSitemaps, type Sitemaps } from './sitemaps';
 
 export interface Feeds {
-  all: Feed[];
+  all(): Feed[];
+  /** To be called when the settings have changed, or with `isMigrated` when no row of format 1 is left. */
+  reload(isMigrated?: true): void;
   planner: Planner;
   sitemaps: Sitemaps;
   mrss(request: PageRequest): Promise<Resource>;
@@ -29,17 +31,19 @@ export interface Feeds {
 export type AppWithFeeds = App & { feeds: Feeds };
 
 export function createFeeds(app: App): Feeds {
-  const all = feedsOf(app.settings);
+  let feeds = feedsOf(app.settings, true);
+  let mayHaveOldRows = true;
+  const all = (): Feed[] => feeds;
   const cache = createCache(app);
   const planner = createPlanner(app, all);
   const sitemaps = createSitemaps(app, cache, planner);
   // An mRSS page links to itself. With no `feedsUrl`, the last one asked for is the best guess.
-  let likelyBase = app.settings.feedsUrl;
+  let lastBase: string | undefined;
 
   let ordering: Promise<unknown> | undefined;
 
   async function mrss(request: PageRequest): Promise<Resource> {
-    likelyBase = request.base;
+    lastBase = request.base;
     await ordering;
     return mrssResource(app, cache, request);
   }
@@ -53,7 +57,8 @@ export function createFeeds(app: App): Feeds {
   }
 
   const rebuild: Feeds['rebuild'] = async (touched, beforeEachFile) => {
-    for (const feed of all) {
+    const likelyBase = app.settings.feedsUrl ?? lastBase;
+    for (const feed of feeds) {
       await beforeEachFile();
       if (likelyBase) await (await mrss({ feed, base: likelyBase })).load();
       if (await (await sitemaps.single(feed))?.load()) continue;
@@ -82,6 +87,12 @@ export function createFeeds(app: App): Feeds {
     ).ended;
   }
 
+  function reload(isMigrated?: true): void {
+    mayHaveOldRows &&= !isMigrated;
+    feeds = feedsOf(app.settings, mayHaveOldRows);
+    planner.forget('all');
+  }
+
   const jsonLd: Feeds['jsonLd'] = (page) => jsonLdResource(app, cache, page);
-  return { all, planner, sitemaps, mrss, jsonLd, touch, rebuild, start };
+  return { all, reload, planner, sitemaps, mrss, jsonLd, touch, rebuild, start };
 }

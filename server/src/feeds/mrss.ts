@@ -42,7 +42,8 @@ export async function mrssResource(
   cache: Cache,
   request: PageRequest
 ): Promise<Resource> {
-  const { strapi, settings } = app;
+  const { strapi } = app;
+  const settings = { ...app.settings };
   const { feed, base, cursor } = request;
   const { pageSize, title, description } = settings.mrss;
   // One more than a page, which tells whether another follows.

@@ -73,9 +73,9 @@ export interface Planner {
   forget(touched: Touched): void;
 }
 
-export function createPlanner(app: App, feeds: Feed[]): Planner {
+export function createPlanner(app: App, feeds: () => Feed[]): Planner {
   const slices = new LRUCache<string, Promise<Count>>({
-    max: feeds.length * SLICES.length,
+    max: 1000 * SLICES.length,
     ttl: SLICE_LIFE_MS,
     ttlResolution: 0,
   });
@@ -117,7 +117,7 @@ export function createPlanner(app: App, feeds: Feed[]): Planner {
     forget(touched) {
       if (touched === 'all') return slices.clear();
       for (const hash of touched) {
-        for (const feed of feeds) slices.delete(nameOfSlice(feed, rangeAround(hash, STEP_BITS)));
+        for (const feed of feeds()) slices.delete(nameOfSlice(feed, rangeAround(hash, STEP_BITS)));
       }
     },
   };

@@ -30,10 +30,13 @@ export function createSitemaps(app: App, cache: Cache, planner: Planner): Sitema
   const { strapi } = app;
 
   // The stored sizes are of paths on ANY_SITE. The real bases may add this much to a video.
-  const bytesOfBases = FIELD_NAMES.reduce((bytes, field) => {
-    const base = FIELDS[field].links?.base;
-    return bytes + Math.max(((base && app.settings.bases[base]?.length) || 0) - ANY_SITE.length, 0);
-  }, 0);
+  const bytesOfBases = (): number =>
+    FIELD_NAMES.reduce((bytes, field) => {
+      const base = FIELDS[field].links?.base;
+      return (
+        bytes + Math.max(((base && app.settings.bases[base]?.length) || 0) - ANY_SITE.length, 0)
+      );
+    }, 0);
 
   const isLight = async (feed: Feed, range: Range): Promise<boolean> =>
     isWithin(await summarise(strapi, feed, range, TARGET.videos), TARGET);
@@ -46,14 +49,16 @@ export function createSitemaps(app: App, cache: Cache, planner: Planner): Sitema
   }
 
   async function fileWithin(feed: Feed, range: Range, limit?: Load): Promise<Resource | undefined> {
+    // A file is built under the settings of its key, even if they are saved anew meanwhile.
+    const asNow = { ...app, settings: { ...app.settings } };
     const rows = await summarise(strapi, feed, range, limit?.videos ?? Infinity);
-    const fullest = { ...rows, bytes: rows.bytes + rows.videos * bytesOfBases };
+    const fullest = { ...rows, bytes: rows.bytes + rows.videos * bytesOfBases() };
     if ((limit && !isWithin(fullest, limit)) || (!rows.videos && range.bits)) return undefined;
     return cache({
       slot: sitemapPath(feed, range.bits ? range : undefined).slice(1),
-      key: sitemapKey(app, feed, range, rows.fingerprint),
+      key: sitemapKey(asNow, feed, range, rows.fingerprint),
       rank: async () => ((await isInIndex(feed, range, rows)) ? 'index' : 'other'),
-      build: () => buildSitemapFile(app, { feed, range, expected: rows }),
+      build: () => buildSitemapFile(asNow, { feed, range, expected: rows }),
     });
   }
 

@@ -6,9 +6,11 @@ import type { Row } from '../catalogue/columns';
 import { setColumns, type Versions } from '../catalogue/table';
 import { idsOf } from '../db/transactions';
 import type { App } from '../settings';
+import { messageOf } from '../shared';
 import { workflowOf } from '../strapi/plugins';
 import { decide, type Terms } from './decide';
-import { leftAlone, refusalOf, type Decision } from './decision';
+import { isEmpty, leftAlone, noteOn, refusalOf, type Decision } from './decision';
+import { followFates } from './media/fates';
 import type { Placed } from './types';
 
 export interface ApplyOptions extends Omit<Terms, 'bases'> {
@@ -38,7 +40,7 @@ export async function saveDecisions(
   const saves: Save[] = [];
   for (const [
     at,
-    { values, memory, publish = false, unpublish, isEditors },
+    { values, liveValues, memory, publish = false, unpublish, isEditors },
   ] of decisions.entries()) {
     const { candidate, versions } = targets[at];
     const { documentId, locale, source } = candidate;
@@ -51,6 +53,7 @@ export async function saveDecisions(
       const marks = { ...(imported && { imported }), ...(unpublish && { wasUnpublished: null }) };
       saves.push({
         versions,
+        liveValues,
         publish,
         unpublish,
         values: { ...values, ...identity, ...marks, updatedBy: userId },
@@ -71,7 +74,7 @@ async function obstaclesTo(
   { strapi }: App,
   targets: Target[]
 ): Promise<{ hasWorkflow: boolean; of(versions: Versions): string | undefined }> {
-  // A source's video is reviewed as its entry, and nobody could fill in a field of it.
+  // A source's video is reviewed as its entry, and made before anyone could fill in a field of it.
   if (targets.every(({ candidate }) => candidate.source)) {
     return { hasWorkflow: false, of: () => undefined };
   }
@@ -90,12 +93,33 @@ async function obstaclesTo(
   };
 }
 
+/** A list or an entry may still name a file that has been deleted or replaced in the media library. */
+async function withAssetsFollowed(app: App, targets: Target[]): Promise<Target[]> {
+  const followed = await followFates(
+    app,
+    targets.map(({ candidate }) => candidate.values)
+  );
+  return targets.map((target, at) => {
+    const { changes, causes } = followed[at];
+    if (isEmpty(changes)) return target;
+    const { candidate } = target;
+    const notes = causes.map((cause) => noteOn(candidate, messageOf(cause), cause.field));
+    const values = { ...candidate.values, ...changes };
+    const told = {
+      causes: [...(candidate.causes ?? []), ...causes],
+      problems: [...candidate.problems, ...notes],
+    };
+    return Object.assign(target, { candidate: { ...candidate, values, ...told } });
+  });
+}
+
 /** The one way in. The caller holds a transaction, and the locks of these videos. */
 export async function applyBatch(
   app: App,
-  targets: Target[],
+  given: Target[],
   options: ApplyOptions
 ): Promise<Decision[]> {
+  const targets = await withAssetsFollowed(app, given);
   const { user, list, publish } = options;
   const terms = { list, publish, bases: app.settings.bases };
   const known = targets.flatMap(({ versions }) => currentOf(versions) ?? []);

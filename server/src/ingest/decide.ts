@@ -1,15 +1,7 @@
 import { isModified } from '../catalogue/bulk';
 import type { ImportMemory } from '../catalogue/columns';
 import type { Versions } from '../catalogue/table';
-import {
-  approve,
-  differs,
-  everyField,
-  FIELD_NAMES,
-  isProviderPage,
-  normalForm,
-  toTime,
-} from '../shared';
+import { approve, everyField, FIELD_NAMES, isProviderPage, normalForm, toTime } from '../shared';
 import type { Bases, Unchecked } from '../shared';
 import {
   brokenRules,
@@ -23,6 +15,7 @@ import {
 } from './decision';
 import { AUTOMATIC, memoryOf, toMark } from './memory';
 import { merge, type Merged } from './merge';
+import { mirror } from './mirror';
 import { isRefusal, type Placed, type Remark } from './types';
 
 export interface Terms {
@@ -34,16 +27,6 @@ export interface Terms {
 
 const FOLLOWS_ENTRY = 'Left alone: this video follows another entry.';
 const PENDING = 'an editor has unpublished changes to this video.';
-
-/** A source's video has no editor, so it is its entry's in every field. */
-function mirror({ values, source }: Placed, { draft, live }: Versions, bases: Bases): Decision {
-  const whole = everyField((field) => values[field] ?? null);
-  const earlier = (live ?? draft)?.publicationDate ?? source?.publishedAt;
-  whole.publicationDate = approve(whole, bases, earlier).date ?? whole.publicationDate;
-  const publish = [draft, live].some((row) => !row || differs(row, whole, bases));
-  const outcome = publish ? (live ? 'updated' : 'created') : 'unchanged';
-  return { outcome, values: publish ? whole : undefined, publish, problems: [] };
-}
 
 /** A row of an export is its video as it then was, so what differs now is a person's edit. */
 function edit(candidate: Placed, versions: Versions, { publish: wanted, bases }: Terms): Decision {

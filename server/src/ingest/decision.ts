@@ -10,6 +10,8 @@ export interface Decision {
   outcome: 'created' | 'updated' | 'unchanged' | 'skipped';
   /** To write. Absent when the video stays as it is. */
   values?: Unchecked;
+  /** For the published version, where it differs. */
+  liveValues?: Unchecked;
   memory?: ImportMemory;
   publish?: boolean;
   unpublish?: boolean;

@@ -4,7 +4,7 @@ import type { Jobs, Progress } from '../jobs/jobs';
 import { readState, writeState } from '../jobs/state';
 import type { AppWithClient } from '../outbound/client';
 import { PLUGIN_ID, type ImportAlert, type ImportResult, type JobResults } from '../shared';
-import { describeError } from '../util/background';
+import { describeError, isServing } from '../util/background';
 import { hashToText } from '../util/hash';
 import type { Validators } from './files/url';
 import { toImport } from './lists/request';
@@ -108,17 +108,21 @@ export async function runNow(app: Scheduler, name: string): Promise<ImportResult
 
 export function startSchedules(app: Scheduler): void {
   const { strapi, settings, background } = app;
-  for (const [name, { everyMinutes }] of Object.entries(settings.imports)) {
-    const everyMs = everyMinutes * 60_000;
-    background.keepRunning(`The schedule "${name}"`, async () => {
-      for (;;) {
-        await background.sleep(Math.min(Math.max(everyMs / 4, 250), LONGEST_PAUSE_MS));
-        // Strapi's command line loads the plugin too, and must not import halfway through a transfer.
-        if (!strapi.server.httpServer.listening) continue;
+  const periods = (): [string, number][] =>
+    Object.entries(settings.imports).map(([name, { everyMinutes }]) => [
+      name,
+      everyMinutes * 60_000,
+    ]);
+  background.keepRunning('Schedules', async () => {
+    for (;;) {
+      const pause = Math.min(LONGEST_PAUSE_MS, ...periods().map(([, everyMs]) => everyMs / 4));
+      await background.sleep(Math.max(pause, 250));
+      if (!isServing(strapi)) continue;
+      for (const [name, everyMs] of periods()) {
         background.start(`The schedule "${name}"`, () =>
           startScheduled(app, name, Date.now() - everyMs)
         );
       }
-    });
-  }
+    }
+  });
 }

@@ -56,6 +56,8 @@ export interface Placed extends Candidate {
   source?: { entry: string; publishedAt?: string };
   /** The document id of a video on another page, which this one may be. */
   twinOf?: string;
+  /** Why it lacks a value. */
+  causes?: Problem[];
 }
 
 export const isRefusal = ({ severity }: Pick<Remark, 'severity'>): boolean =>

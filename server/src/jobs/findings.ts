@@ -21,21 +21,8 @@ export interface Finding<Kind extends FindingKind> {
 }
 
 export function addFindingsModel(strapi: Core.Strapi): void {
-  addModel(strapi, {
-    uid: UID,
-    singularName: 'finding',
-    tableName: TABLE,
-    attributes: {
-      id: { type: 'increments' },
-      kind: { type: 'string' },
-      subject: { type: 'string' },
-      data: { type: 'json' },
-    },
-    indexes: [
-      { name: `${TABLE}_kind_idx`, columns: ['kind', 'id'] },
-      { name: `${TABLE}_subject_idx`, columns: ['subject'] },
-    ],
-  });
+  const types = { id: 'increments', kind: 'string', subject: 'string', data: 'json' };
+  addModel(strapi, 'finding', TABLE, types, [['kind', 'id'], ['subject']]);
 }
 
 export async function addFindings<Kind extends FindingKind>(
@@ -74,3 +61,16 @@ export async function pageOfFindings<Kind extends FindingKind>(
     .findMany({ where: { kind }, orderBy: 'id', offset, limit: PAGE_SIZE + 1 });
   return toPage(rows.map(({ data }) => data));
 }
+
+export async function findingsAbout(
+  strapi: Core.Strapi,
+  subject: string
+): Promise<FindingsByKind['sync'][]> {
+  const rows: Finding<'sync'>[] = await strapi.db
+    .query(UID)
+    .findMany({ where: { subject }, orderBy: 'id' });
+  return rows.map(({ data }) => data);
+}
+
+export const countFindings = (strapi: Core.Strapi, kind: FindingKind): Promise<number> =>
+  strapi.db.query(UID).count({ where: { kind } });

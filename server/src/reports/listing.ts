@@ -2,12 +2,45 @@ import type { ImportMemory, Row } from '../catalogue/columns';
 import { restoreDates } from '../catalogue/exact-dates';
 import { aliased, guidOf, versionsOf, VIDEO_COLUMNS, videoTable } from '../catalogue/table';
 import type { Versions } from '../catalogue/table';
+import { linkTo } from '../ingest/sources/entry-ref';
 import type { App } from '../settings';
 import { checkVideo, fromJson, isUnset } from '../shared';
 import type { Bases, ListedVideo, Listing, Problem, Unchecked, VideoRef } from '../shared';
 import { groupBy } from '../util/batches';
 
-const COLUMNS = [...VIDEO_COLUMNS, ...aliased(['listedFrom', 'listedUntil', 'imported'])];
+const COLUMNS = [
+  ...VIDEO_COLUMNS,
+  ...aliased([
+    'listedFrom',
+    'listedUntil',
+    'imported',
+    'sourceEntry',
+    'sourceMemory',
+    'absenceCauses',
+  ]),
+];
+
+const causesIn = (row?: Row): Problem[] => (fromJson(row?.absenceCauses) as Problem[] | null) ?? [];
+
+/** Where it is known why a value is missing, that is said in place of "this is required". */
+export function withCauses(problems: Problem[], causes: Problem[]): Problem[] {
+  const refusal = causes.filter(({ code }) => code === 'providerRefuses');
+  const causeOf = ({ field, code }: Problem): Problem | undefined =>
+    code === 'required' || code === 'noMedia'
+      ? causes.find((cause) => cause.field === field)
+      : undefined;
+  return refusal.length ? refusal : problems.map((problem) => causeOf(problem) ?? problem);
+}
+
+/** The causes that still hold, and that the listing does not give. */
+export function notesOn({ draft, live }: Versions, listing: Listing): Problem[] {
+  const row = live ?? draft;
+  const told = listing.state === 'leftOut' ? listing.problems.map(({ code }) => code) : [];
+  return causesIn(row).filter(
+    ({ field, code }) =>
+      !told.includes(code) && (code === 'awaitingProvider' || isUnset(row?.[field]))
+  );
+}
 
 /** Whether the published version is in the sitemap now, and if not, why. */
 export function listingOf(live: Row | undefined, bases: Bases): Listing {
@@ -17,7 +50,9 @@ export function listingOf(live: Row | undefined, bases: Bases): Listing {
   if (until <= Date.now()) return { state: 'expired', date: until };
   if (from > Date.now()) return { state: 'scheduled', date: from };
   const { valid, problems } = checkVideo(live, bases);
-  if (!valid) return { state: 'leftOut', reason: 'invalid', problems };
+  if (!valid) {
+    return { state: 'leftOut', reason: 'invalid', problems: withCauses(problems, causesIn(live)) };
+  }
   return live.leftOut === 'duplicate' || live.leftOut === 'pageFull'
     ? { state: 'leftOut', reason: live.leftOut, problems }
     : { state: 'listed' };
@@ -40,14 +75,19 @@ export async function findVersions({ strapi }: App, refs: VideoRef[]): Promise<V
 }
 
 export async function describeVideos(app: App, refs: VideoRef[]): Promise<ListedVideo[]> {
-  return (await findVersions(app, refs)).map(({ draft, live }, at) => ({
-    documentId: refs[at].documentId,
-    locale: refs[at].locale,
-    title: ((live ?? draft)?.title as string | undefined) ?? null,
-    listing: listingOf(live, app.settings.bases),
-    draftProblems:
-      draft && !live
-        ? [...checkVideo(draft, app.settings.bases).problems, ...unreadIn({ draft }, draft)]
-        : [],
-  }));
+  const { bases } = app.settings;
+  return (await findVersions(app, refs)).map(({ draft, live }, at) => {
+    const { title, sourceEntry } = live ?? draft ?? {};
+    const listing = listingOf(live, bases);
+    return {
+      documentId: refs[at].documentId,
+      locale: refs[at].locale,
+      title: (title as string | undefined) ?? null,
+      listing,
+      draftProblems:
+        draft && !live ? [...checkVideo(draft, bases).problems, ...unreadIn({ draft }, draft)] : [],
+      notes: notesOn({ draft, live }, listing),
+      source: sourceEntry ? linkTo(app.strapi, sourceEntry) : undefined,
+    };
+  });
 }

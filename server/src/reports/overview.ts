@@ -3,6 +3,8 @@ import { MAIN_FEED, mrssPath, sitemapPath } from '../feeds/feed';
 import { validIn } from '../feeds/pages';
 import { newestRows } from '../feeds/queries';
 import { isServed } from '../feeds/sitemaps';
+import { countFindings } from '../jobs/findings';
+import { readSettings } from '../settings';
 import { hostOf, type Overview } from '../shared';
 
 import { countGroup } from './groups';
@@ -23,7 +25,8 @@ export async function countListed(app: AppWithFeeds): Promise<number> {
 }
 
 export async function overviewOf(app: AppWithFeeds, base: string): Promise<Overview> {
-  const { settings, feeds } = app;
+  const { strapi, settings, feeds } = app;
+  const unmade = await countFindings(strapi, 'sync');
   const planned = await feeds.planner.filesOf(MAIN_FEED);
   const files = planned
     .filter(isServed)
@@ -46,9 +49,11 @@ export async function overviewOf(app: AppWithFeeds, base: string): Promise<Overv
       scheduled: await countGroup(app, 'scheduled'),
       expiring: await countGroup(app, 'expiring'),
       expired: await countGroup(app, 'expired'),
-      leftOut: await countGroup(app, 'leftOut'),
+      leftOut: (await countGroup(app, 'leftOut')) + unmade,
     },
-    feeds: feeds.all.map((feed) => ({
+    unmade,
+    mediaUrl: readSettings(strapi).bases.mediaUrl ? undefined : settings.bases.mediaUrl,
+    feeds: feeds.all().map((feed) => ({
       name: feed.name,
       sitemap: base + sitemapPath(feed),
       mrss: base + mrssPath(feed),

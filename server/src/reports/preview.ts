@@ -1,4 +1,4 @@
-import type { Row } from '../catalogue/columns';
+import type { Row, SourceMemory } from '../catalogue/columns';
 import { pageHashOf } from '../catalogue/derive';
 import { facetsOfFilter, facetsOfVideo } from '../catalogue/facets';
 import { guidOf } from '../catalogue/table';
@@ -9,10 +9,10 @@ import { toScriptJson, videoObject } from '../formats/json-ld';
 import { mrssItem } from '../formats/mrss';
 import { sitemapUrl, sitemapVideo } from '../formats/sitemap';
 import type { App } from '../settings';
-import { checkVideo, mediaOf } from '../shared';
+import { checkVideo, fromJson, mediaOf } from '../shared';
 import type { FeedFilter, Preview, Unchecked, Video, VideoRef } from '../shared';
 import { defaultLocale } from '../strapi/plugins';
-import { findVersions, listingOf, unreadIn } from './listing';
+import { findVersions, listingOf, notesOn, unreadIn } from './listing';
 
 // Text has its brackets escaped, so this breaks only between elements.
 const onLines = (markup: string): string => markup.trim().replaceAll('><', '>\n<');
@@ -49,8 +49,14 @@ function absentFrom({ settings }: App, video: Video, locale: string | null): Pre
 export async function previewOf(app: App, ref: VideoRef, values: Unchecked): Promise<Preview> {
   const [versions] = await findVersions(app, [ref]);
   const { valid, video } = checkVideo(values, app.settings.bases);
+  const listing = listingOf(await withFreshMark(app, versions.live), app.settings.bases);
+  const memories = Object.values(versions).map(
+    (row) => fromJson(row?.sourceMemory) as SourceMemory | undefined
+  );
   return {
-    listing: listingOf(await withFreshMark(app, versions.live), app.settings.bases),
+    listing,
+    notes: notesOn(versions, listing),
+    overridden: [...new Set(memories.flatMap((memory) => memory?.overridden ?? []))],
     isDuplicate: await hasTwin(app, ref, video),
     unread: unreadIn(versions, values),
     absentFrom: valid

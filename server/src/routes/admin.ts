@@ -9,10 +9,18 @@ import { importLines, importOverview, importReport } from '../controllers/import
 import { readRefs, readUrl, readValues } from '../controllers/input';
 import { publicBase } from '../controllers/public';
 import {
+  adoptMediaUrl,
+  changeSettings,
+  previewSettings,
+  readSettingsView,
+} from '../controllers/settings';
+import {
   checkFindings,
   describeReadable,
+  entry,
   group,
   link,
+  reset,
   preview,
   restrict,
   source,
@@ -42,6 +50,12 @@ const ROUTES: { [Name in Route]: [Controller<Name>, Action?] } = {
   'POST /listings': [(app, ctx) => describeReadable(app, ctx, readRefs(ctx).videos)],
   'POST /preview': [preview],
   'GET /source': [source],
+  'POST /reset': [reset],
+  'GET /entry': [entry],
+  'POST /media-url': [adoptMediaUrl],
+  'GET /settings': [readSettingsView, 'settings'],
+  'POST /settings': [changeSettings, 'settings'],
+  'POST /settings/preview': [previewSettings, 'settings'],
   'GET /thumbnail': [({ client }, ctx) => fetchThumbnail(client, readUrl(ctx).url)],
   'POST /link': [link],
   'POST /restrict': [restrict],
@@ -89,7 +103,7 @@ function jobRoutes<Kind extends JobKind>(
   } as never;
 }
 
-/** Every route also needs the right to read videos or, for the edit view's, to create them. */
+/** A route about videos also needs the right to read them or, for the edit view's, to create them. */
 export function adminRouter({ strapi }: { strapi: Core.Strapi }): object {
   function toRoute(route: string, answer: Download, action?: Action): object {
     const [method, path] = route.split(' ');
@@ -97,9 +111,10 @@ export function adminRouter({ strapi }: { strapi: Core.Strapi }): object {
       name: 'admin::hasPermissions',
       config: { actions: [actionId(action)] },
     };
+    const needsNoVideos = action === 'settings' || route === 'GET /entry';
     async function handler(ctx: Context): Promise<void> {
       const { can } = accessTo(strapi, ctx);
-      demand(can.read() || (!action && can.create()));
+      demand(needsNoVideos || can.read() || (!action && can.create()));
       await answer(runtimeOf(strapi), ctx);
     }
     return {

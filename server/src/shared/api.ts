@@ -2,6 +2,7 @@
 import { PLUGIN_ID } from './ids';
 import type { ImportOverview, LineKind, RunReport, ShownLine } from './import-report';
 import type { FeedFilter, ImportCounts, SyncResult } from './public-types';
+import type { SettingChange, SettingsView, SourcePreview } from './settings-page';
 import type { Bases, Field, MessageValues, Problem, Unchecked } from './video';
 
 export const ACTIONS = {
@@ -9,6 +10,7 @@ export const ACTIONS = {
   regenerate: 'Regenerate feeds and sync sources',
   import: 'Import videos',
   check: 'Check that URLs can be fetched',
+  settings: 'Change the settings',
 };
 
 export type Action = keyof typeof ACTIONS;
@@ -32,6 +34,9 @@ export interface ListedVideo extends VideoRef {
   listing: Listing;
   /** What to mend in a video that has no published version. */
   draftProblems: Problem[];
+  /** What its source or the media library has to say of a video that is not left out for it. */
+  notes: Problem[];
+  source?: SourceLink;
 }
 
 export interface Preview {
@@ -40,6 +45,9 @@ export interface Preview {
   /** The rest is of the values that were sent. */
   isDuplicate: boolean;
   unread: Problem[];
+  notes: Problem[];
+  /** In a source's video: the fields that an editor has set. */
+  overridden: Field[];
   /** The named feeds that would not list it, each with a filter that it fails. */
   absentFrom: { feed: string; filter: keyof FeedFilter; wanted: string }[];
   output?: { sitemap: string; mrss: string; jsonLd: string };
@@ -57,6 +65,10 @@ export interface Overview {
   /** Hosts of recent pages, other than that of the feeds. */
   otherHosts: string[];
   hasSources: boolean;
+  /** How many of those left out are in a source's entry and could not be made videos. */
+  unmade: number;
+  /** Where the settings page has set it. */
+  mediaUrl?: string;
 }
 
 export const PAGE_SIZE = 25;
@@ -141,6 +153,16 @@ export interface SourceProblem extends SourceLink {
   error?: string;
 }
 
+export interface EntryVideos {
+  videos: ListedVideo[];
+  unmade: SourceProblem[];
+  /** For a provider, so that the answer may soon be another. */
+  isWaiting?: boolean;
+}
+
+/** What no editor can override in a source's video. */
+export const FIXED_BY_SOURCE: Field[] = ['loc', 'contentLoc', 'playerLoc'];
+
 export interface FindingsByKind {
   check: VideoRef & { title: string; findings: CheckFinding[] };
   sync: SourceProblem;
@@ -183,6 +205,12 @@ export type Routes = {
   'POST /listings': [{ videos: VideoRef[] }, ListedVideo[]];
   'POST /preview': [VideoRef & { values: Unchecked }, Preview];
   'GET /source': [{ documentId: string }, SourceLink | null];
+  'POST /reset': [VideoRef & { field: Field }, unknown];
+  'GET /entry': [{ uid: string; documentId: string; locale?: string }, EntryVideos | null];
+  'POST /media-url': [{ url: string }, Bases];
+  'GET /settings': [object, SettingsView];
+  'POST /settings': [{ changes: SettingChange[] }, unknown];
+  'POST /settings/preview': [{ source: unknown } & Bases, SourcePreview];
   'GET /thumbnail': [{ url: string }, Thumbnail | null];
   'POST /link': [{ url: string }, LinkDetails];
   'POST /restrict': [RestrictionRequest, RestrictionResult];

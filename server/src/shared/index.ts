@@ -13,4 +13,5 @@ export * from './rules/check';
 export * from './rules/spell';
 export * from './rules/storable';
 export * from './rules/warnings';
+export * from './settings-page';
 export * from './video';

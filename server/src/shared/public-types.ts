@@ -23,8 +23,25 @@ export type VideoFields = {
   [Name in keyof Video]?: (Name extends keyof Loose ? Loose[Name] : Video[Name]) | null;
 };
 
+/** Such as `/blog/:slug`, or one such pattern for each locale. */
+export type PagePattern = string | Record<string, string>;
+
+/** A source that needs no code. */
+export interface PageSource {
+  uid: string;
+  page: PagePattern;
+  /** The attributes to search. `*` is all that are neither private nor relations. */
+  fields?: string[];
+  /** The attribute that gives each of these. */
+  title?: string;
+  description?: string;
+  thumbnail?: string;
+}
+
 export interface Source<Entry = Record<string, unknown>> {
   uid: string;
+  /** For the videos to which `toVideos` gives no `loc`. */
+  page?: PagePattern;
   /** As the Document Service takes it. */
   populate?: unknown;
   toVideos(entry: Entry): VideoFields[] | Promise<VideoFields[]>;
@@ -44,13 +61,15 @@ export interface VideoSitemapConfig {
   mediaUrl?: string;
   mrss?: { title?: string; description?: string; pageSize?: number };
   feeds?: Record<string, FeedFilter>;
-  sources?: Source<object>[];
+  sources?: (PageSource | Source<object>)[];
+  youtubeApiKey?: string;
   imports?: Record<string, ScheduledImport>;
   cache?: { directory?: string; maxMegabytes?: number };
   outbound?: {
     allowedHosts?: string[];
     timeoutSeconds?: number;
     oembedEndpoints?: Record<string, string>;
+    youtubeApiUrl?: string;
   };
 }
 

@@ -29,9 +29,27 @@ export const videoQuery = (
   where: object
 ): ReturnType<Database['queryBuilder']> => strapi.db.queryBuilder(VIDEO_UID).where(where);
 
-/** A table with no API, which `strapi export` leaves out and `strapi import` empties. */
-export const addModel = (strapi: Core.Strapi, model: object): void =>
-  strapi.get('models').add(model);
+/**
+ * A table with no API, which `strapi export` leaves out and `strapi import` empties. It takes the
+ * type of each column, and the columns of each index, which is named after its first.
+ */
+export function addModel(
+  strapi: Core.Strapi,
+  name: string,
+  tableName: string,
+  types: Record<string, string>,
+  indexes: string[][] = []
+): void {
+  strapi.get('models').add({
+    uid: `plugin::${PLUGIN_ID}.${name}`,
+    singularName: name,
+    tableName,
+    attributes: Object.fromEntries(
+      Object.entries(types).map(([column, type]) => [column, { type }])
+    ),
+    indexes: indexes.map((columns) => ({ name: `${tableName}_${columns[0]}_idx`, columns })),
+  });
+}
 
 /** Strapi drops the tables of a disabled plugin at the next boot, but for those under this key. */
 export async function persistTables(strapi: Core.Strapi, tables: string[]): Promise<void> {

@@ -10,7 +10,7 @@ type Actions = Record<string, (ctx: Context, next: Next) => Promise<unknown>>;
 /** Runs `around` in place of these actions of a controller of the Content Manager. */
 export function wrapManagerActions(
   strapi: Core.Strapi,
-  controller: 'collection-types' | 'init',
+  controller: 'collection-types' | 'single-types' | 'init',
   names: string[],
   around: (ctx: Context, act: () => Promise<unknown>) => Promise<unknown>
 ): void {
@@ -69,6 +69,14 @@ export async function allLocales(strapi: Core.Strapi): Promise<Locale[]> {
   const locales = strapi.plugin('i18n').service('locales');
   const found: Locale[] = await locales.setIsDefault(await locales.find());
   return found.map(({ code, name, isDefault }) => ({ code, name, isDefault }));
+}
+
+export const FILE_UID = 'plugin::upload.file';
+
+/** The attribute by which the Content Manager names the entries of a type. */
+export async function mainFieldOf(strapi: Core.Strapi, uid: string): Promise<string | undefined> {
+  const types = strapi.plugin('content-manager').service('content-types');
+  return (await types.findConfiguration({ uid })).settings?.mainField;
 }
 
 interface Stage {

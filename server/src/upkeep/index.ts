@@ -47,9 +47,8 @@ export function startUpkeep(app: AppWithFeeds): void {
     position.change = await pruneChanges(strapi, saved.change);
     if (!isDeepStrictEqual(position, saved)) await writeState(strapi, KEY, position);
     if (isMigrated) return;
-    await indexNamedFeeds(strapi, feeds.all);
-    for (const feed of feeds.all) delete feed.looseCondition;
-    feeds.planner.forget('all');
+    await indexNamedFeeds(strapi, feeds.all());
+    feeds.reload(true);
     isMigrated = true;
   }
 

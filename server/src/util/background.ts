@@ -13,6 +13,17 @@ export function describeError(error: unknown): string {
   return shorten(isSql ? message.slice(message.lastIndexOf(' - ') + 3) : message, 4000);
 }
 
+/** Strapi's command line loads the plugin too, and must start nothing halfway through a transfer. */
+export const isServing = (strapi: Core.Strapi): boolean => strapi.server.httpServer.listening;
+
+/** Work that is late goes on, but nobody waits for it. */
+export function withinTime<Result>(ms: number, work: Promise<Result>): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const timer = globalThis.setTimeout(() => reject(new Error('It was not ready in time.')), ms);
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
 const RETRY_PAUSES_MS = [250, 1000, 4000];
 
 export interface Background {
@@ -21,7 +32,7 @@ export interface Background {
   /** Starts work outside any transaction. A failure is logged and goes no further. */
   start(what: string, work: () => Promise<unknown>): { ended?: Promise<unknown> };
   /** The same, for work that goes on until shutdown. */
-  keepRunning(what: string, work: () => Promise<unknown>): void;
+  keepRunning: Background['start'];
   /** Resolves when nothing is left of what `start` began. */
   settled(): Promise<void>;
   /** For database work that is safe to repeat, so that a lost connection or a deadlock ends nothing. */
@@ -59,7 +70,7 @@ export function createBackground(strapi: Core.Strapi): Background {
   return {
     signal,
     start: (what, work) => ({ ended: launch(running, what, work) }),
-    keepRunning: (what, work) => void launch(endless, what, work),
+    keepRunning: (what, work) => ({ ended: launch(endless, what, work) }),
     async settled() {
       while (running.size) await Promise.all(running);
     },

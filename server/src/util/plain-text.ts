@@ -4,7 +4,7 @@ import { Parser, type Handler } from 'htmlparser2';
 import { LIMITS } from '../shared';
 
 const BREAKS = /^(?:br|p|div|li|tr|h[1-6]|blockquote|pre|hr|figure|section)$/;
-const UNSEEN = /^(?:script|style|template)$/;
+const UNSEEN = /^(?:script|style|template|video|audio|iframe)$/;
 // A lone "<b>" may well be what the text is about; a closed tag, a break or a comment is markup.
 const MARKUP = /<\/[a-z][\w:-]*>|<(?:br|hr|p)\s*\/?>|<(?:img|a|p|div|span|iframe)\s+[\w-]+=|<!--/i;
 

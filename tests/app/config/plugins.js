@@ -1,7 +1,5 @@
 const path = require('node:path');
 
-const articles = require('../src/article-videos');
-
 module.exports = ({ env }) => {
   const origin = `http://127.0.0.1:${env.int('PORT', 1337)}`;
   return {
@@ -13,7 +11,7 @@ module.exports = ({ env }) => {
         siteUrl: origin,
         mediaUrl: origin,
         feeds: { baking: { category: 'Baking' } },
-        sources: [articles],
+        sources: [{ uid: 'api::article.article', page: '/articles/:slug' }],
         outbound: { allowedHosts: [new URL(origin).host] },
       },
     },

@@ -3,10 +3,11 @@ import { useState, type ReactElement } from 'react';
 
 import { isField, type Change, type LineKind, type ShownLine } from '../../../../server/src/shared';
 import { Note, Stack, Text } from '../../components/Stack';
+import { TitleLink } from '../../components/TitleLink';
 import { videoPath } from '../../strapi/paths';
 import { useSend } from '../../strapi/requests';
 import { useText, type Translate } from '../../text';
-import { RemoteTable, TitleLink } from '../PagedTable';
+import { RemoteTable } from '../PagedTable';
 
 const FIRST_CHANGES = 3;
 

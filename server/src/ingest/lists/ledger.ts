@@ -54,25 +54,17 @@ export function keysOf(values: Unchecked): Keys {
 }
 
 export function addLedgerModel(strapi: Core.Strapi): void {
-  const texts = ['list', 'document_id', 'locale', 'item', 'url', 'state'];
-  const numbers = ['page', 'media', 'title', ...Object.keys(PAIRS)];
-  addModel(strapi, {
-    uid: UID,
-    singularName: 'list-entry',
-    tableName: LEDGER_TABLE,
-    attributes: {
-      id: { type: 'increments' },
-      is_imported: { type: 'boolean' },
-      ...Object.fromEntries(texts.map((name) => [name, { type: 'string' }])),
-      ...Object.fromEntries(numbers.map((name) => [name, { type: 'integer' }])),
-    },
-    indexes: [
-      ['list', 'id'],
-      ['document_id'],
-      ['item'],
-      ...Object.keys(PAIRS).map((pair) => [pair]),
-    ].map((columns) => ({ name: `${LEDGER_TABLE}_${columns[0]}_idx`, columns })),
-  });
+  const pairs = Object.keys(PAIRS);
+  const allOf = (type: string, names: string[]): object =>
+    Object.fromEntries(names.map((name) => [name, type]));
+  const types = {
+    id: 'increments',
+    is_imported: 'boolean',
+    ...allOf('string', ['list', 'document_id', 'locale', 'item', 'url', 'state']),
+    ...allOf('integer', ['page', 'media', 'title', ...pairs]),
+  };
+  const indexes = [['list', 'id'], ...['document_id', 'item', ...pairs].map((column) => [column])];
+  addModel(strapi, 'list-entry', LEDGER_TABLE, types, indexes);
 }
 
 const ledger = (strapi: Core.Strapi): Knex.QueryBuilder => strapi.db.getConnection(LEDGER_TABLE);

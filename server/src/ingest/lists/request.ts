@@ -4,7 +4,7 @@ import path from 'node:path';
 import type { Core } from '@strapi/strapi';
 import { errors, validateYupSchemaSync, yup } from '@strapi/utils';
 
-import { IMPORT_OPTIONS } from '../../settings';
+import { IMPORT_OPTIONS } from '../../settings/schema';
 import type { Field, ImportOptions } from '../../shared';
 import { allLocales, defaultLocale } from '../../strapi/plugins';
 import { hashToText } from '../../util/hash';

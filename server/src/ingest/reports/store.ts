@@ -35,31 +35,16 @@ export interface StoredRun extends RunSummary {
 export type StoredLine = Line & { id: number };
 
 export function addReportModels(strapi: Core.Strapi): void {
-  const columns = (types: Record<string, string>): object =>
-    Object.fromEntries(
-      Object.entries({ id: 'increments', ...types, data: 'text' }).map(([name, type]) => [
-        name,
-        { type },
-      ])
-    );
-  addModel(strapi, {
-    uid: RUN,
-    singularName: 'import-run',
-    tableName: RUNS,
-    attributes: columns({ shelf: 'string', state: 'string' }),
-  });
-  addModel(strapi, {
-    uid: 'plugin::video-sitemap.import-line',
-    singularName: 'import-line',
-    tableName: LINES,
-    attributes: columns({
-      run: 'integer',
-      precedence: 'integer',
-      kinds: 'string',
-      locale: 'string',
-    }),
-    indexes: [{ name: `${LINES}_run_idx`, columns: ['run', 'precedence', 'id'] }],
-  });
+  const common = { id: 'increments', data: 'text' };
+  addModel(strapi, 'import-run', RUNS, { ...common, shelf: 'string', state: 'string' });
+  const types = {
+    ...common,
+    run: 'integer',
+    precedence: 'integer',
+    kinds: 'string',
+    locale: 'string',
+  };
+  addModel(strapi, 'import-line', LINES, types, [['run', 'precedence', 'id']]);
 }
 
 const runs = (strapi: Core.Strapi): Knex.QueryBuilder => strapi.db.getConnection(RUNS);

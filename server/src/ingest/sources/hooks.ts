@@ -1,33 +1,74 @@
-import { lockWrites } from '../../catalogue/publishing';
-import type { App } from '../../settings';
-import { PLUGIN_ID, VIDEO_UID } from '../../shared';
-import { describeError } from '../../util/background';
-import { findPublished, reconcile } from './reconcile';
+import { AsyncLocalStorage } from 'node:async_hooks';
 
-/** Stops the boot on a source that could never work, rather than fail an editor's save. */
-export async function checkSources({ strapi, settings: { sources } }: App): Promise<void> {
-  for (const [at, source] of sources.entries()) {
-    const refuse = (why: string): never => {
-      throw new Error(`Error regarding ${PLUGIN_ID} config: sources[${at}].${why}`);
-    };
-    const { uid } = source;
-    if (!Object.hasOwn(strapi.contentTypes, uid) || uid === VIDEO_UID) {
-      refuse(`uid: ${uid} is not another content type`);
-    }
-    if (sources.findIndex((other) => other.uid === uid) < at) {
-      refuse(`uid: ${uid} is a source twice`);
-    }
-    await findPublished(strapi, source, ['']).catch((error) =>
-      refuse(`populate: ${describeError(error)}`)
-    );
+import { WRITES, type WriteParams } from '../../catalogue/publishing';
+import { whileLocked } from '../../db/locks';
+import { afterCommit } from '../../db/transactions';
+import { sourceOf, type AnySource, type App } from '../../settings';
+import { noteWrite } from './backfill';
+import { mapEntries, unreadEntries } from './mapping';
+import { reconcile } from './reconcile';
+import { PUBLISHED, refresh, reserve } from './refresh';
+import { hasDrafts } from './schema';
+import { collectTouched, queueEntries } from './watch';
+
+const refreshes = new AsyncLocalStorage<unknown[]>();
+
+/** Ends when the videos have followed what `work` has committed, so that the next request sees them. */
+export async function awaitingRefreshes<Result>(work: () => Promise<Result>): Promise<Result> {
+  // An outer call shares its list, since the commit comes only at the end of that one.
+  const started = refreshes.getStore() ?? [];
+  const result = await refreshes.run(started, work);
+  await Promise.all(started);
+  return result;
+}
+
+/** A source without code is quick and cannot fail, so its videos change in the entry's own transaction. */
+async function follow(
+  app: App,
+  source: AnySource,
+  documentId: string,
+  { action, status }: WriteParams & { action: string }
+): Promise<unknown> {
+  const { strapi, background } = app;
+  const { uid } = source;
+  const ids = [documentId];
+  if (!source.toVideos) return reconcile(app, uid, ids, await mapEntries(app, source, ids));
+
+  if (action === 'unpublish' || action === 'delete') {
+    await reconcile(app, uid, ids, await unreadEntries(app, source, ids));
   }
+  const publishes = action === 'publish' || status === 'published' || !hasDrafts(strapi, uid);
+  await reserve(strapi, uid, ids, publishes ? PUBLISHED : undefined);
+  const started = refreshes.getStore();
+  return afterCommit(strapi, () => {
+    const { ended } = background.start('Following an entry', () => refresh(app, uid, ids));
+    started?.push(ended);
+  });
 }
 
 /**
  * Added at register, outside i18n's middleware: even a draft save can change other locales'
- * published rows there, so every write is followed, and all locales are read afterwards.
+ * published rows there. Only a write that has touched a published row is followed.
  */
 export function followSources(app: App): void {
-  const uids = app.settings.sources.map(({ uid }) => uid);
-  lockWrites(app.strapi, uids, (uid, documentId) => reconcile(app, uid, [documentId]));
+  const { strapi, settings } = app;
+  strapi.documents.use(async ({ uid, action, params }, next) => {
+    if (!WRITES.includes(action)) return next();
+    const { documentId: given, status } = params as WriteParams;
+    const source = sourceOf(settings, uid);
+
+    async function write(): Promise<Awaited<ReturnType<typeof next>>> {
+      const [result, touched] = await collectTouched(uid, async () => next());
+      const documentId = String((result as WriteParams | null)?.documentId ?? given);
+      noteWrite(strapi, uid, documentId);
+      if (source && touched.delete(documentId)) {
+        await follow(app, source, documentId, { action, status });
+      }
+      await queueEntries(strapi, uid, [...touched]);
+      return result;
+    }
+    return source
+      ? awaitingRefreshes(() => whileLocked(strapi, uid, given ? [String(given)] : [], write))
+      : write();
+  });
 }

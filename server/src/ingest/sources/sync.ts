@@ -2,7 +2,6 @@ import type { Knex } from 'knex';
 
 import { SAVE_BATCH } from '../../catalogue/bulk';
 import { videoTable } from '../../catalogue/table';
-import { whileLocked } from '../../db/locks';
 import { tableOf } from '../../db/transactions';
 import { findingTable } from '../../jobs/findings';
 import type { Progress } from '../../jobs/jobs';
@@ -10,22 +9,32 @@ import type { App } from '../../settings';
 import type { SyncResult } from '../../shared';
 import { groupBy, yieldToRequests } from '../../util/batches';
 import { fromSourceEntry } from './entry-ref';
-import { reconcile } from './reconcile';
+import { addUp, noResult, refreshNow } from './refresh';
+import { useTable } from './uses';
 
+const BATCH_MS = 150;
+
+/** Entries differ a thousandfold in size, so each batch is as large as the last one's time allows. */
 async function* distinctValues(
   table: () => Knex.QueryBuilder,
   column: string
 ): AsyncGenerator<string[]> {
-  for (let after = ''; ; await yieldToRequests()) {
+  for (let after = '', size = 2; ; await yieldToRequests()) {
     const values: string[] = await table()
       .distinct()
       .where(column, '>', after)
       .orderBy(column)
-      .limit(SAVE_BATCH)
+      .limit(size)
       .pluck(column);
     if (!values.length) return;
     after = values[values.length - 1];
+    const start = performance.now();
     yield values;
+    size = Math.min(
+      Math.ceil((size * BATCH_MS) / (performance.now() - start)),
+      2 * size,
+      SAVE_BATCH
+    );
   }
 }
 
@@ -38,19 +47,17 @@ export async function syncSources(
   const uids = settings.sources.map(({ uid }) => uid);
   const published = (uid: string): Knex.QueryBuilder =>
     tableOf(strapi, uid).whereNotNull('published_at');
-  const result = { entries: 0, created: 0, updated: 0, removed: 0, problems: 0 };
+  const result = noResult();
   let total = 0;
   for (const uid of uids) total += Number((await published(uid).count({ total: '*' }))[0].total);
 
   async function sync(uid: string, documentIds: string[]): Promise<void> {
     signal.throwIfAborted();
     if (!documentIds.length) return;
-    // A source that was removed may have lost its table.
-    const entries = uids.includes(uid) ? documentIds : [];
-    const counts = await app.background.retry('A batch of the sync', () =>
-      whileLocked(strapi, uid, entries, () => reconcile(app, uid, documentIds))
+    addUp(
+      result,
+      await app.background.retry('A batch of the sync', () => refreshNow(app, uid, documentIds))
     );
-    for (const name of Object.keys(result) as (keyof SyncResult)[]) result[name] += counts[name];
     report(result.entries, total, result);
   }
 
@@ -66,11 +73,12 @@ export async function syncSources(
   }
 
   // What should come down goes first.
-  for await (const batch of distinctValues(() => videoTable(strapi), 'source_entry')) {
-    await syncOrphans(batch);
-  }
-  for await (const batch of distinctValues(() => findingTable(strapi), 'subject')) {
-    await syncOrphans(batch);
+  for (const [table, column] of [
+    [videoTable, 'source_entry'],
+    [findingTable, 'subject'],
+    [useTable, 'subject'],
+  ] as const) {
+    for await (const batch of distinctValues(() => table(strapi), column)) await syncOrphans(batch);
   }
   for (const uid of uids) {
     for await (const batch of distinctValues(() => published(uid), 'document_id')) {

@@ -1,3 +1,4 @@
+export * from './assets';
 export * from './countries';
 export * from './country-names';
 export * from './dates';

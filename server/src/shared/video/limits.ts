@@ -15,6 +15,8 @@ export const LIMITS = {
   thumbnailHeight: 30,
   // Ours: one of each type in 60 currencies, with room to spare.
   prices: 250,
+  // Ours: how many videos one entry of a source can give.
+  videosPerEntry: 5000,
   // Ours: how much is read of a text from elsewhere, markup included, and of any other value.
   rawText: 100_000,
   rawValue: 32_768,

@@ -48,6 +48,16 @@ export const MESSAGES = {
   duplicate: 'This page has the same video twice. The sitemap gives the one published last.',
   unread: 'An import gave a value that could not be read. Fill it in, or publish without it.',
   repeated: 'This entry gives the same video twice. Only the first is listed.',
+
+  fileDeleted: '“{name}” was deleted from the media library. Choose another file.',
+  awaitingProvider: 'Waiting for {provider} to give the details of this video.',
+  providerRefuses: '{provider} says that this video is private, gone, or may not be embedded.',
+  notReady: '{provider} is still preparing this video.',
+  signedPlayback: 'This video plays only with a signature, which would expire in the feeds.',
+  noPagePart: 'The address of the page is made from “{attribute}”. Fill that in.',
+  noPageInLocale: 'The source has no page pattern for the locale {locale}.',
+  tooManyVideos: 'This entry has over {limit} videos. Only the first are listed.',
+  textTooLong: '“{attribute}” is over {limit} characters long. No videos are taken from the rest.',
 } as const;
 
 export type MessageCode = keyof typeof MESSAGES;

@@ -1,0 +1,58 @@
+/* What the settings page and the server say to each other. */
+import type { Locale } from './import-report';
+import type { FeedFilter, PageSource, ScheduledImport, VideoSitemapConfig } from './public-types';
+import type { Problem } from './video';
+
+/** The settings that can be made on the page. A source's name is its uid. */
+export interface PageSettings extends Pick<
+  VideoSitemapConfig,
+  'siteUrl' | 'feedsUrl' | 'mediaUrl' | 'youtubeApiKey' | 'mrss'
+> {
+  feeds?: Record<string, FeedFilter>;
+  imports?: Record<string, ScheduledImport>;
+  sources?: Record<string, Partial<PageSource>>;
+}
+
+export const SINGLE_SETTINGS = ['siteUrl', 'feedsUrl', 'mediaUrl', 'youtubeApiKey'] as const;
+export const SETTING_GROUPS = ['mrss', 'feeds', 'imports', 'sources'] as const;
+
+export type SettingGroup = (typeof SETTING_GROUPS)[number];
+
+/** One of the single settings, or one key of a group. A value of null removes it. */
+export interface SettingChange {
+  group?: SettingGroup;
+  name: string;
+  value: unknown;
+  /** Refused if someone has taken the name meanwhile. */
+  isNew?: boolean;
+}
+
+/** What stands in for a secret that is set. */
+export const HIDDEN_SECRET = '••••••••';
+
+export interface SourceType {
+  uid: string;
+  name: string;
+  isLocalised: boolean;
+  /** Attributes that could give a part of the page, a title or a description. */
+  texts: string[];
+  images: string[];
+  relations: string[];
+}
+
+export interface SettingsView {
+  values: PageSettings;
+  /** Those that config/plugins gives, as `name` or `group.name`. */
+  fixed: string[];
+  /** The types that the user may make a source of. */
+  types: SourceType[];
+  locales: Locale[];
+  /** Why a source no longer fits its type, by uid. */
+  misfits: Record<string, string>;
+}
+
+export interface SourcePreview {
+  /** How many of the latest published entries were searched. */
+  entries: number;
+  videos: { entry: string; title?: string; page?: string; media?: string; problems: Problem[] }[];
+}

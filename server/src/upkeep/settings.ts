@@ -1,0 +1,85 @@
+import { isDeepStrictEqual } from 'node:util';
+
+import type { Core } from '@strapi/strapi';
+import pLimit from 'p-limit';
+
+import { recordChangeOfAll, recordNewBases } from '../catalogue/changes';
+import type { AppWithFeeds } from '../feeds';
+import { indexNamedFeeds } from '../feeds/indexes';
+import { canBeSource } from '../ingest/sources/fit';
+import { oneAtATime, readState, writeState } from '../jobs/state';
+import { addTasks } from '../jobs/tasks';
+import { readSettings, type Settings } from '../settings';
+import type { PageSettings } from '../shared';
+import { mainFieldOf } from '../strapi/plugins';
+import { withinTime } from '../util/background';
+
+/* What the settings page has saved, which every instance takes up without a restart. */
+
+const KEY = 'settings';
+const LOOK_MS = 10_000;
+
+export const storedSettings = async (strapi: Core.Strapi): Promise<PageSettings> =>
+  (await readState<PageSettings>(strapi, KEY)) ?? {};
+
+async function currentSettings(strapi: Core.Strapi): Promise<Settings> {
+  const settings = readSettings(strapi, await storedSettings(strapi));
+  // A type may have been deleted since it was made a source.
+  const sources = settings.sources.filter(({ uid }) => canBeSource(strapi, uid));
+  const mainFields = await Promise.all(sources.map(({ uid }) => mainFieldOf(strapi, uid)));
+  return {
+    ...settings,
+    sources: sources.map((source, at) => ({ ...source, mainField: mainFields[at] })),
+  };
+}
+
+// Or a slow reading could put older settings over newer ones.
+const inTurn = pLimit(1);
+
+export const loadSettings = (app: AppWithFeeds, { isBoot = false } = {}): Promise<void> =>
+  inTurn(async () => {
+    const { strapi, settings, feeds, background } = app;
+    const [old, now] = [{ ...settings }, await withinTime(LOOK_MS, currentSettings(strapi))];
+    if (isDeepStrictEqual(old, now)) return;
+    const hasNew = (...names: (keyof Settings)[]): boolean =>
+      names.some((name) => !isDeepStrictEqual(old[name], now[name]));
+    Object.assign(settings, now, !hasNew('sources', 'youtubeApiKey') && { sources: old.sources });
+    if (!hasNew('bases', 'feeds')) return;
+    feeds.reload();
+    if (isBoot) return;
+    await recordNewBases(app);
+    background.start('Indexing named feeds', () => indexNamedFeeds(strapi, feeds.all()));
+  });
+
+/** `edit` gets what is stored now, and throws to refuse. */
+export async function saveSettings(
+  app: AppWithFeeds,
+  edit: (stored: PageSettings) => Promise<PageSettings>
+): Promise<void> {
+  const { strapi } = app;
+  await oneAtATime(strapi, async () => {
+    const before = await storedSettings(strapi);
+    const after = await edit(structuredClone(before));
+    await writeState(strapi, KEY, after);
+    const isRefiltered = Object.entries(before.feeds ?? {}).some(
+      ([name, filter]) => !isDeepStrictEqual(filter, after.feeds?.[name] ?? filter)
+    );
+    if (isRefiltered) await recordChangeOfAll(app);
+  });
+  const { mediaUrl } = app.settings.bases;
+  await loadSettings(app);
+  const detail = app.settings.bases.mediaUrl;
+  if (detail && detail !== mediaUrl) {
+    await addTasks(strapi, 'paths', [{ subject: 'mediaUrl', detail }]);
+  }
+}
+
+export function watchSettings(app: AppWithFeeds): void {
+  const { background } = app;
+  background.keepRunning('Watching the settings', async () => {
+    for (;;) {
+      await background.sleep(LOOK_MS);
+      await background.start('Reading the settings', () => loadSettings(app)).ended;
+    }
+  });
+}
