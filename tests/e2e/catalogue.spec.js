@@ -120,7 +120,7 @@ test("a source's broken video shows on the feeds page, with a link to its entry"
   await page.goto(app.url + FEEDS_PAGE);
   await page.getByRole('button', { name: 'Sync now' }).click();
   await expect(region(page, 'Sources')).toContainText('1 with problems');
-  await expect(region(page, /What was left out/)).toContainText('Thumbnail URL: This is required.');
+  await expect(region(page, /What was left out/)).toContainText('Add an image to the entry');
   await review(page, 'sources');
   await page.getByRole('link', { name: 'Open the source entry' }).click();
   await expect(page.locator('[name=slug]')).toHaveValue('b');

@@ -76,7 +76,7 @@ test('with no config, an embed and an upload get from an article into a valid si
   const mp4 = Buffer.from('0000001866747970' + '6d70343200000000' + '6d70343269736f6d', 'hex');
   await attach(page, 'video', { name: 'oven.mp4', mimeType: 'video/mp4', buffer: mp4 });
   await publishForm(page);
-  await expect(panel).toContainText('Thumbnail URL: This is required.');
+  await expect(panel).toContainText('Add an image to the entry');
   await review(page, 'entry-broken');
   await attach(page, 'cover', {
     name: 'oven.png',

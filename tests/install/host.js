@@ -35,6 +35,8 @@ function createHost({ strapi, node, manager }) {
   const parent = fs.mkdtempSync(path.join(os.tmpdir(), 'video-sitemap-host-'));
   const directory = path.join(parent, 'app');
   const bin = nodeBin(node);
+  // An app of a later version is upgraded from this one, as users' are.
+  const [generator] = [strapi, '5.54.0'].sort();
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(?:npm_|NODE_ENV$)/.test(name)
   );
@@ -63,14 +65,14 @@ function createHost({ strapi, node, manager }) {
   }
 
   shell(
-    `npx -y create-strapi-app@5.54.0 app --ts --use-${manager} --non-interactive --no-install --no-run --no-example --no-git-init --skip-cloud`,
+    `npx -y create-strapi-app@${generator} app --ts --use-${manager} --non-interactive --no-install --no-run --no-example --no-git-init --skip-cloud`,
     parent
   );
   edit('config/server.ts', (text) =>
     text.replace('  app: {', '  logger: { updates: { enabled: false } },\n  app: {')
   );
   edit('package.json', (text) => {
-    const manifest = JSON.parse(text.replaceAll('"5.54.0"', `"${strapi}"`));
+    const manifest = JSON.parse(text.replaceAll(`"${generator}"`, `"${strapi}"`));
     // It would call Strapi Cloud.
     delete manifest.dependencies['@strapi/plugin-cloud'];
     if (node >= 22) manifest.dependencies['better-sqlite3'] = '13.2.0';

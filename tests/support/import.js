@@ -2,11 +2,10 @@ const { randomUUID } = require('node:crypto');
 
 const callImport = (app, method, ...given) =>
   app.run(
-    ({ strapi }, [method, given]) =>
-      strapi
-        .plugin('video-sitemap')
-        .service('import')
-        [method](...given),
+    ({ strapi }, [method, given]) => {
+      const service = strapi.plugin('video-sitemap').service('import');
+      return service[method](...given);
+    },
     [method, given.filter(Boolean)]
   );
 

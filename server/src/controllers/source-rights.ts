@@ -77,6 +77,7 @@ export function sourceTypes(strapi: Core.Strapi, ctx: Context, locales: Locale[]
       uid,
       name: info.displayName,
       isLocalised: isLocalised(strapi, uid),
+      slugs: [...named(/^uid$/), ...named(/^string$/)],
       texts: named(/^(?:string|uid|text|richtext|blocks)$/),
       images: named(/^media$/),
       relations: named(/^relation$/),

@@ -34,7 +34,8 @@ export interface SourceType {
   uid: string;
   name: string;
   isLocalised: boolean;
-  /** Attributes that could give a part of the page, a title or a description. */
+  /** The attributes that could give a part of the page, a title or description, and so on. */
+  slugs: string[];
   texts: string[];
   images: string[];
   relations: string[];

@@ -98,7 +98,7 @@ export function SourceEditor({ view, name, onClose }: EditorProps): ReactElement
     { group: 'sources', name: String(uid), value: source, isNew: !name },
   ];
   const hint = t('source.page.hint', {
-    names: [...(type?.texts.slice(0, 4) ?? []), 'documentId', 'locale']
+    names: [...(type?.slugs.slice(0, 4) ?? []), 'documentId', 'locale']
       .map((own) => `:${own}`)
       .join(', '),
   });

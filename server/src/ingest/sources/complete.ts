@@ -76,9 +76,13 @@ export function complete(
       causes: [{ field: 'playerLoc', code: 'providerRefuses', values: provider }],
     };
   }
+  if (link && !told)
+    return {
+      ...candidate,
+      causes: [{ field: 'thumbnailLoc', code: 'awaitingProvider', values: provider }],
+    };
   return {
     ...candidate,
-    causes:
-      link && !told ? [{ field: 'thumbnailLoc', code: 'awaitingProvider', values: provider }] : [],
+    causes: candidate.values.thumbnailLoc ? [] : [{ field: 'thumbnailLoc', code: 'noImage' }],
   };
 }

@@ -52,6 +52,7 @@ export const MESSAGES = {
   fileDeleted: '“{name}” was deleted from the media library. Choose another file.',
   awaitingProvider: 'Waiting for {provider} to give the details of this video.',
   providerRefuses: '{provider} says that this video is private, gone, or may not be embedded.',
+  noImage: 'Add an image to the entry, or open the video and give it one.',
   notReady: '{provider} is still preparing this video.',
   signedPlayback: 'This video plays only with a signature, which would expire in the feeds.',
   noPagePart: 'The address of the page is made from “{attribute}”. Fill that in.',
