@@ -1,7 +1,7 @@
 const { setTimeout: sleep } = require('node:timers/promises');
 
 const articles = require('../support/article-videos');
-const { eventually } = require('../support/feeds');
+const { eventually, settledBuilds } = require('../support/feeds');
 const { startMock } = require('../support/http');
 const { MANAGER, createProject } = require('../support/strapi');
 const { grow, ordinary } = require('./catalogue');
@@ -10,6 +10,7 @@ const { baselineFiles } = require('./baseline');
 const { number, ratio, table } = require('./report');
 
 const COUNT = 50_000;
+const LOOPED = 500;
 const EXPORTED = 1_000_000;
 const settings = {
   siteUrl: 'https://www.example.com',
@@ -97,7 +98,12 @@ async function benchBulk(databaseUrl) {
       const prepared = await prepare(preparing, project);
       await preparing.stop();
       const app = await project.start({ settings: { ...settings, sources }, ...GC });
-      return await besideAnEditor(app, () => work(app, prepared));
+      await settledBuilds(app);
+      // The machine's speed drifts, so the loop is timed just before and just after each job.
+      const before = await timeLoop();
+      const job = await besideAnEditor(app, () => work(app, prepared));
+      await app.kill();
+      return { ...job, loop: (before + (await timeLoop())) / 2 };
     } finally {
       await project.remove();
     }
@@ -119,20 +125,30 @@ async function benchBulk(databaseUrl) {
     '*': { body: Buffer.from('GIF89a\x40\0\x40\0\0\0\0', 'latin1') },
   });
 
+  const looping = await createProject({ databaseUrl });
+  const loopApp = await looping.start({ settings });
+  let made = 0;
+  /** Videos a second. */
+  async function timeLoop() {
+    const start = performance.now();
+    await loopApp.run(
+      async ({ videos, require }, [from, to]) => {
+        for (let n = from; n < to; n++) {
+          await videos.create({
+            data: require('../bench/catalogue').ordinary(n),
+            status: 'published',
+          });
+        }
+      },
+      [made, (made += LOOPED)]
+    );
+    const rate = (1000 * LOOPED) / (performance.now() - start);
+    await settledBuilds(loopApp);
+    return rate;
+  }
+  await timeLoop();
+
   const jobs = {
-    'A loop over `documents().create`': await inNewApp(
-      () => {},
-      (app) =>
-        app.run(async ({ videos, require }) => {
-          for (let n = 0; n < 1000; n++) {
-            await videos.create({
-              data: require('../bench/catalogue').ordinary(n),
-              status: 'published',
-            });
-          }
-          return 1000;
-        })
-    ),
     'Import and publish a CSV file': await inNewApp(
       (_, project) => project.write('videos.csv', toCsv()),
       importing
@@ -191,16 +207,15 @@ async function benchBulk(databaseUrl) {
       async (app) => (await runJob(app, 'check')).passed
     ),
   };
-  await mock.close();
+  await Promise.all([mock.close(), looping.remove()]);
 
   const rate = ({ result, wall }) => (1000 * result) / wall;
-  const [loop] = Object.values(jobs);
   return table(
     [
       '',
       'Videos',
       'A second',
-      'Against the loop',
+      "Against the loop's",
       'CPU s',
       'Memory growth, MB',
       'Longest stall, ms',
@@ -210,7 +225,7 @@ async function benchBulk(databaseUrl) {
       name,
       number(job.result),
       number(rate(job)),
-      at < 6 ? ratio(rate(job), rate(loop)) : '',
+      at < 5 ? `${number(job.loop)}: ${ratio(rate(job), job.loop)}` : '',
       number(job.cpu / 1000),
       number(job.megabytes),
       number(job.stall),

@@ -13,7 +13,7 @@ import { setColumns, type Versions } from './table';
  */
 
 /** An editor waits for one batch at most. */
-export const SAVE_BATCH = 50;
+export const SAVE_BATCH = 100;
 
 export type Values = Partial<Row> & { createdBy?: number; updatedBy?: number };
 
@@ -101,7 +101,7 @@ export async function saveVideos(strapi: Core.Strapi, saves: Save[], now: Date):
   for (const copy of await rowsWithAuthors(strapi, plain)) {
     inserts.push({ ...copy, ...liveValues.get(copy.id), id: undefined, publishedAt: now });
   }
-  for await (const data of inBatches(inserts, 100)) {
+  for await (const data of inBatches(inserts, 50)) {
     await strapi.db.query(VIDEO_UID).createMany({ data });
   }
 

@@ -20,9 +20,11 @@ export const MOST_TOUCHED = 10_000;
 // A new row's `publishedAt` says when its file changed, unless it is further than this from now.
 const JUST_NOW_MS = 10_000;
 
+const INPUTS = ['documentId', 'locale', 'publishedAt', ...FIELD_NAMES] as const;
+
 interface Event {
   params: { data?: unknown; where?: object; select?: unknown };
-  state: { ids?: number[]; deleted?: Placement[]; inputs?: string[] };
+  state: { ids?: number[]; deleted?: Placement[]; inputs?: unknown[][] };
   result?: Partial<Row> | null;
 }
 
@@ -31,11 +33,10 @@ export const pagesOf = (rows: Partial<Placement>[]): number[] =>
 
 const rowsIn = ({ params }: Event): Row[] => [params.data].flat() as Row[];
 
-/** All that `derive` reads of a row. */
-const inputsOf = (row: Row): string =>
-  JSON.stringify(
-    [row.documentId, row.locale, row.publishedAt, FIELD_NAMES.map((field) => row[field])],
-    (_, value) => (typeof value === 'bigint' ? String(value) : value)
+/** All that `derive` reads of a row. A list may be changed in place, so it is given as text. */
+const inputsOf = (row: Row): unknown[] =>
+  INPUTS.map((name) =>
+    row[name] && typeof row[name] === 'object' ? JSON.stringify(row[name]) : row[name]
   );
 
 function isBackdated({ publishedAt }: Row): boolean {
@@ -48,15 +49,14 @@ export function watchWrites(app: App, onCommitted: (touched: Touched) => void): 
   const { strapi } = app;
 
   function complete(data: Partial<Row>): Partial<Row> {
-    const row = {
-      ...data,
+    const row = Object.assign({}, data, {
       documentId: data.documentId ?? newDocumentId(strapi),
       locale: data.locale ?? null,
       // As Strapi would: a row that says nothing is published.
       publishedAt: data.publishedAt === undefined ? new Date() : data.publishedAt,
       stamp: newStamp(),
       listedFrom: null,
-    };
+    });
     return addExactDates(Object.assign(row, derive(row)));
   }
 
@@ -91,7 +91,9 @@ export function watchWrites(app: App, onCommitted: (touched: Touched) => void): 
     const rows = rowsIn(event);
     await report(rows, rows.filter(isBackdated));
     const unsure = rows.filter(
-      (row, at) => row.leftOut === 'broken' || inputsOf(row) !== event.state.inputs?.[at]
+      (row, at) =>
+        row.leftOut === 'broken' ||
+        inputsOf(row).some((input, index) => input !== event.state.inputs?.[at][index])
     );
     for await (const batch of inBatches(unsure, REDERIVE_BATCH)) {
       const versionOf = (row: Row): string => `${guidOf(row)} ${!row.publishedAt}`;

@@ -16,18 +16,24 @@ export interface Access {
 
 export function accessTo(strapi: Core.Strapi, ctx: Context, model: string = VIDEO_UID): Access {
   const checker = permissionChecker(strapi, ctx, model);
+  // An export or an import asks thousands of times.
+  const queries: Partial<Record<Right, Promise<{ filters?: object }>>> = {};
   return {
     can: checker.can,
     async keep(right, refs) {
       if (!refs.length || !checker.can[right]()) return [];
-      const { filters = {} } = await checker.sanitizedQuery[right]({});
+      const { filters = {} } = await (queries[right] ??= checker.sanitizedQuery[right]({}));
       const found: VideoRef[] = await strapi.db.query(model).findMany({
         select: ['documentId', 'locale'],
-        where: { $and: [{ documentId: refs.map(({ documentId }) => documentId) }, filters] },
+        where: {
+          $and: [{ documentId: [...new Set(refs.map(({ documentId }) => documentId))] }, filters],
+        },
       });
       const allowed = new Set(found.map(guidOf));
       // A row written without a locale, as `createMany` allows, counts as one of the default locale.
-      const mayUnlocalised = checker.can[right]({ locale: await defaultLocale(strapi) });
+      const mayUnlocalised =
+        refs.some(({ locale }) => !locale) &&
+        checker.can[right]({ locale: await defaultLocale(strapi) });
       return refs.filter(
         // The entry of a type that is not localised has no locale, though its videos do.
         (ref) =>

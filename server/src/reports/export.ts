@@ -8,7 +8,7 @@ import { groupBy, yieldToRequests } from '../util/batches';
 import { listingOf } from './listing';
 
 const COLUMNS = [...VIDEO_COLUMNS, ...aliased(['updatedAt', 'listedFrom', 'listedUntil'])];
-const ROWS_A_STEP = 400;
+const ROWS_A_STEP = 200;
 
 export interface ExportOptions {
   locale?: string;

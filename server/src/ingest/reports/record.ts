@@ -10,6 +10,7 @@ import { addLines, addRun, pruneRuns, saveRun, type Shelf, type StoredRun } from
 const KEPT_RUNS = 10;
 const KEPT_PREVIEWS = 5;
 const MOST_NOTE_GROUPS = 100;
+const LINES_A_SAVE = 400;
 const HEARTBEAT_MS = 2000;
 
 const QUOTED_VALUES = /“[^”]*”|"[^"]*"|\d+(?:\.\d+)?/g;
@@ -57,6 +58,11 @@ export async function runAndRecord(
     report(done, total, { ...(run.counts = counts), run: run.id, dryRun });
   const save = (): Promise<void> =>
     background.retry("Saving the import's report", () => saveRun(strapi, run));
+  const unsaved: Line[] = [];
+  async function saveLines(): Promise<void> {
+    const lines = unsaved.splice(0);
+    await background.retry("Saving the import's report", () => addLines(strapi, run.id, lines));
+  }
   const heartbeat = setInterval(
     () => background.start("Saving the import's report", save),
     HEARTBEAT_MS
@@ -69,7 +75,7 @@ export async function runAndRecord(
       async onLines(lines) {
         for (const line of lines) tally(run, line);
         onLines?.(lines);
-        await background.retry("Saving the import's report", () => addLines(strapi, run.id, lines));
+        if (unsaved.push(...lines) >= LINES_A_SAVE) await saveLines();
       },
     });
     tell(counts.found, counts.found, counts);
@@ -81,7 +87,9 @@ export async function runAndRecord(
   } finally {
     clearInterval(heartbeat);
     // The import's own error says more than a failure to record it would.
-    await save().catch((error) => (run.state === 'done' ? Promise.reject(error) : undefined));
+    await saveLines()
+      .then(save)
+      .catch((error) => (run.state === 'done' ? Promise.reject(error) : undefined));
     background.start('Removing old reports', () =>
       pruneRuns(strapi, shelf, dryRun ? KEPT_PREVIEWS : KEPT_RUNS)
     );

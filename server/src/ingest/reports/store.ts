@@ -1,11 +1,11 @@
 import type { Core } from '@strapi/strapi';
 import type { Knex } from 'knex';
 
-import { execute } from '../../db/transactions';
+import { atomically, execute } from '../../db/transactions';
 import { stateOf } from '../../jobs/jobs';
 import { LINE_KINDS, type LineKind, type NoteGroup, type RunSummary } from '../../shared';
 import { addModel } from '../../strapi/database';
-import { yieldToRequests } from '../../util/batches';
+import { inBatches, yieldToRequests } from '../../util/batches';
 import type { Line } from '../lists/lines';
 
 /* The last runs of imports, and a line for each video that a run has something to say of. */
@@ -110,9 +110,11 @@ const toRow = (line: Line): object => ({
 });
 
 export async function addLines(strapi: Core.Strapi, run: number, added: Line[]): Promise<void> {
-  if (added.length) {
-    await execute(strapi, lines(strapi).insert(added.map((line) => ({ run, ...toRow(line) }))));
-  }
+  await atomically(strapi, async () => {
+    for await (const batch of inBatches(added, 100)) {
+      await execute(strapi, lines(strapi).insert(batch.map((line) => ({ run, ...toRow(line) }))));
+    }
+  });
 }
 
 export async function replaceLine(strapi: Core.Strapi, id: number, line: Line): Promise<void> {
