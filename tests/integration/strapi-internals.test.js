@@ -121,6 +121,20 @@ test('i18n lists its locales, and marks the default', async () => {
   ]);
 });
 
+test("the Content Manager gives a type's main field, and has the actions of single types that are wrapped", async () => {
+  const found = await app.run(async ({ strapi }) => {
+    const manager = strapi.plugin('content-manager');
+    const { settings } = await manager
+      .service('content-types')
+      .findConfiguration({ uid: 'api::article.article' });
+    return [settings.mainField, Object.keys(manager.controller('single-types'))];
+  });
+  expect(found).toEqual([
+    'title',
+    expect.arrayContaining(['createOrUpdate', 'delete', 'publish', 'unpublish', 'discard']),
+  ]);
+});
+
 test("Review Workflows has the service and the attribute that an import's stand-in has", () => {
   const read = (file) =>
     fs.readFileSync(
