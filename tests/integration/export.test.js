@@ -116,6 +116,20 @@ test("an edited row does not publish an editor's pending changes", async () => {
   ]);
 });
 
+test('an old export brings back neither discarded changes nor a deleted video, and publishes none elsewhere', async () => {
+  const [edited, deleted] = [await publish(app, video('a')), await publish(app, video('b'))];
+  await act(app, 'update', { documentId: edited.documentId, data: { title: 'pending' } });
+  const csv = await exported();
+  const run = () => importContent(app, csv, { name: 'export', publish: true });
+  await run();
+  await act(app, 'discardDraft', { documentId: edited.documentId });
+  await act(app, 'delete', { documentId: deleted.documentId });
+  expect([await run(), await listedTitles(app)]).toMatchObject([{ updated: 0, skipped: 1 }, ['a']]);
+  await empty(app);
+  await run();
+  expect(await listedTitles(app)).toEqual(['b']);
+});
+
 test("the download has every video once, within the role's rights", async () => {
   await seed(app, 700);
   await publish(app, video('french'), { locale: 'fr' });

@@ -117,6 +117,24 @@ test('a deleted video is brought back from the report, once, with its guid', asy
   });
 });
 
+test("an older report's row comes back as a draft", async () => {
+  await run([video('a')]);
+  await doTo('a', 'delete');
+  const ids = [await run([video('a')]), await run([video('a', { publicationDate: '2090-01-01' })])];
+  const statuses = [];
+  for (const id of ids) {
+    const [line] = await linesOf(id);
+    statuses.push(
+      (await app.admin('POST', '/video-sitemap/imports/restore', { run: id, line: line.id })).status
+    );
+  }
+  expect([statuses, await listedTitles(app), (await drafts(app)).length]).toEqual([
+    [200, 400],
+    [],
+    1,
+  ]);
+});
+
 test("a report keeps to the reader's locales, fields and conditions", async () => {
   const id = await run([video('english'), video('french', { locale: 'fr' })], { dryRun: true });
   const english = await importer({ locales: ['en'] });

@@ -114,6 +114,18 @@ describe('in an ordinary app', () => {
       expect(await live()).toMatchObject([video('a')]);
     });
 
+    test('a moved video follows its list again once its double is deleted and its page corrected', async () => {
+      await sheet([video('a', { id: 'old' })]);
+      await sheet([{ ...MOVED, id: 'new' }]);
+      await act(app, 'delete', { documentId: (await drafts(app))[1].documentId });
+      await edit({ loc: MOVED.loc });
+      expect(await sheet([{ ...MOVED, id: 'new', duration: 9 }])).toMatchObject({
+        updated: 1,
+        skipped: 0,
+        missing: 0,
+      });
+    });
+
     test("a locale column gives each row's locale", async () => {
       const rows = ['', 'FR', 'xx'].map((locale) => video(`in-${locale}`, { locale }));
       expect(await sheet(rows)).toMatchObject({
@@ -207,6 +219,22 @@ describe('in an ordinary app', () => {
       expect(await live()).toMatchObject([{ category: null }]);
     });
 
+    test('another list does not lift the hold of a value that could not be read', async () => {
+      await sheet([video('a', { publicationDate: '01/02/2090' })]);
+      expect(await feed([video('a')], { name: 'other' })).toMatchObject({
+        published: 0,
+        refused: 1,
+      });
+    });
+
+    test('a value of their own that an editor has emptied stays empty too', async () => {
+      await publish(app, video('a', { category: 'Mine' }));
+      await sheet([video('a', { category: 'Theirs' })]);
+      await edit({ category: null });
+      await sheet([video('a', { category: 'Theirs' })]);
+      expect(await live()).toMatchObject([{ category: null }]);
+    });
+
     test('a stand-in follows what it stands in for', async () => {
       await sheet([video('a', { description: '' })]);
       await sheet([video('a', { description: '', title: 'Corrected' })]);
@@ -230,6 +258,16 @@ describe('in an ordinary app', () => {
       }
       await feed([item]);
       expect(await listedTitles(app)).toEqual(['a']);
+    });
+
+    test('no other list brings a blocked item back, and a second block counts', async () => {
+      const blocked = video('a', { more: '<media:status state="blocked"/>' });
+      await feed([video('a')]);
+      await feed([blocked]);
+      expect(await sheet([video('a')], { name: 'other' })).toMatchObject({ published: 0 });
+      await feed([video('a')], { publish: false });
+      await doTo('publish');
+      expect(await feed([blocked])).toMatchObject({ unpublished: 1 });
     });
 
     test("a deleted item comes down past an editor's pending changes, which stay", async () => {
@@ -309,5 +347,29 @@ describe("with a required field of the app's", () => {
     const [{ documentId }] = await drafts(app);
     await act(app, 'update', { documentId, data: { season: 1 }, status: 'published' });
     expect(await sheet()).toMatchObject({ unchanged: 1, problems: [] });
+  });
+});
+
+describe("with a relation and a middleware of the app's", () => {
+  const article = { type: 'relation', relation: 'oneToOne', target: 'api::article.article' };
+  const middleware = `module.exports = { register({ strapi }) {
+    strapi.documents.use(async ({ uid, action, params }, next) => {
+      const draft = action === 'publish' && (await strapi.documents(uid).findOne(params));
+      if (draft?.title !== 'v3') return next();
+      throw new (require('@strapi/utils').errors.ValidationError)('Legal says no.');
+    });
+  } };`;
+  const app = useStrapi({
+    settings,
+    files: { [VIDEO_SCHEMA]: { attributes: { article } }, 'src/index.js': middleware },
+  });
+
+  test('a video that it refuses to publish stays a draft, and the run goes on', async () => {
+    await importContent(app, toCsv(named(5)), { name: 'list' });
+    expect(await importContent(app, toCsv(named(5)), TERMS)).toMatchObject({
+      published: 4,
+      problems: [{ title: 'v3', message: 'Not published: Legal says no.' }],
+    });
+    expect(await listedTitles(app)).toEqual(['v0', 'v1', 'v2', 'v4']);
   });
 });

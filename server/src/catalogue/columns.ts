@@ -32,10 +32,14 @@ export interface ImportMemory {
   hashes: Partial<Record<Field, string>>;
   /** Fields that a file gave, but that could not be read. */
   unreadable: Field[];
+  /** The list that last gave one of those. Only its empty cell takes the value back. */
+  unreadableIn?: string;
   /** Whether an import made the video. Absent in format 1. */
   isImported?: boolean;
   /** Why an import unpublished it. */
   takenDown?: TakeDown;
+  /** The list that marks it as deleted or blocked. */
+  withdrawnBy?: string;
   /** The document id of a video on another page, which this one may be. */
   twinOf?: string;
 }

@@ -43,7 +43,10 @@ function edit(candidate: Placed, versions: Versions, { publish: wanted, bases }:
     }
   }
   if (isEmpty(changed)) return leftAlone();
-  const isStale = toTime(current?.updatedAt) > (candidate.exported?.updatedAt ?? 0);
+  // Discarding a draft moves its date back, and a first publish does not move it at all.
+  const isStale =
+    toTime(current?.updatedAt) !== candidate.exported?.updatedAt ||
+    (live && candidate.exported.state === 'draft');
   if (isStale || current?.sourceEntry) {
     const why = isStale ? 'Left alone: this video has been saved since the export.' : FOLLOWS_ENTRY;
     return { ...leftAlone(noteOn(candidate, why)), kept: changed };
@@ -64,18 +67,23 @@ function edit(candidate: Placed, versions: Versions, { publish: wanted, bases }:
   return { outcome: 'updated', values, changed, publish, isEditors: true, problems };
 }
 
-function withdraw(candidate: Placed, versions: Versions, memory: ImportMemory): Decision {
+function withdraw(
+  candidate: Placed,
+  versions: Versions,
+  memory: ImportMemory,
+  list: string
+): Decision {
   const says = `The list marks this video as ${candidate.withdrawn}`;
   if (!versions.live) {
     return versions.draft
-      ? leftAlone()
+      ? { ...leftAlone(), memory: { ...memory, withdrawnBy: list } }
       : { outcome: 'skipped', problems: [noteOn(candidate, `${says}, so it is not imported.`)] };
   }
-  if (memory.takenDown === 'withdrawn') {
+  if (memory.withdrawnBy === list) {
     return leftAlone(noteOn(candidate, `${says}, but someone has published it again.`));
   }
   const problems = [noteOn(candidate, `${says}, so it comes down.`)];
-  return { ...takeDown(versions, memory, 'withdrawn'), problems };
+  return { ...takeDown(versions, { ...memory, withdrawnBy: list }, 'withdrawn'), problems };
 }
 
 /** Why a draft that breaks no rule is still not the import's to publish. */
@@ -88,6 +96,8 @@ function reasonToStayDown(
   if (versions.draft?.wasUnpublished) {
     return noteOn(candidate, 'Someone unpublished this video, so it stays a draft.');
   }
+  if (memory.withdrawnBy)
+    return noteOn(candidate, 'Not published: another list marks this video as deleted or blocked.');
   if (hasEditorsDraft(versions)) return noteOn(candidate, `Not published: ${PENDING}`);
   const [unread] = memory.unreadable;
   if (!unread || candidate.problems.some(isRefusal)) return undefined;
@@ -153,7 +163,8 @@ function follow(candidate: Placed, versions: Versions, terms: Terms): Decision {
       ? { ...leftAlone(noteOn(candidate, FOLLOWS_ENTRY)), kept: unwritten }
       : leftAlone();
   }
-  if (candidate.withdrawn) return withdraw(candidate, versions, before);
+  if (candidate.withdrawn) return withdraw(candidate, versions, before, terms.list);
+  if (before.withdrawnBy === terms.list) merged.memory.withdrawnBy = undefined;
 
   const { expirationDate: end } = candidate.values;
   const hasEnded = Boolean(end) && toTime(end) <= Date.now() && !('expirationDate' in merged.kept);
@@ -187,7 +198,7 @@ export function decide(candidate: Placed, versions: Versions, terms: Terms): Dec
     ? edit(candidate, versions, terms)
     : follow(candidate, versions, {
         ...terms,
-        publish: terms.publish && !candidate.exported.isDraft,
+        publish: terms.publish && !/^(?:draft|modified)$/.test(candidate.exported.state ?? ''),
       });
 }
 

@@ -14,6 +14,9 @@ export const UNKNOWN_LIST = '';
 
 const HASH_LENGTH = 8;
 
+/** The mark of a field in which an import has met an editor's value. It fits no value, nor none. */
+export const EDITORS = '!'.repeat(HASH_LENGTH + 1);
+
 /** Takes a value's normal form. */
 export const toMark = (form: string, writer: string): string =>
   hashToText(form, HASH_LENGTH) + writer;

@@ -1,7 +1,7 @@
 import type { ImportMemory } from '../catalogue/columns';
 import { checkVideo, FIELD_NAMES, FIELDS, isUnset, normalForm, toTime } from '../shared';
 import type { Bases, Field, Unchecked } from '../shared';
-import { AUTOMATIC, isUnclaimed, toMark, writerOf } from './memory';
+import { AUTOMATIC, EDITORS, isUnclaimed, toMark, writerOf } from './memory';
 import type { Candidate } from './types';
 
 export interface Merged {
@@ -40,10 +40,11 @@ export function merge(
 
   function follow(field: Field, value: unknown): void {
     const isSame = value === stored[field] || formOf(field, value) === formOf(field, stored[field]);
+    if (!hashes[field] && formOf(field, stored[field]) !== EMPTY) hashes[field] = EDITORS;
     // An editor's value stays theirs even where the file agrees, and a list's stays that list's.
     if (isSame && !isUnclaimed(hashes[field])) return;
     const writer = writerOfStored(field);
-    if (writer !== undefined || (!hashes[field] && formOf(field, stored[field]) === EMPTY)) {
+    if (writer !== undefined || !hashes[field]) {
       if ('contentLoc' in values || !isImplied(field, value, stored, bases)) {
         write(field, value, list);
       }
@@ -83,10 +84,18 @@ export function merge(
     endsFirst && writerOf(hashes.publicationDate, formOf('publicationDate', after.publicationDate));
   if (writer === AUTOMATIC) write('publicationDate', undefined, AUTOMATIC);
 
+  const answered = [
+    ...candidate.unreadable,
+    ...((before.unreadableIn ?? list) === list ? candidate.blank : []),
+  ];
   const stillUnread = before.unreadable.filter(
-    (field) =>
-      isUnset(after[field]) && ![...candidate.unreadable, ...candidate.blank].includes(field)
+    (field) => isUnset(after[field]) && !answered.includes(field)
   );
+  const unreadableIn = candidate.unreadable.length
+    ? list
+    : stillUnread.length
+      ? before.unreadableIn
+      : undefined;
   const unreadable = [...stillUnread, ...candidate.unreadable];
-  return { values, kept, notes, memory: { ...before, hashes, unreadable } };
+  return { values, kept, notes, memory: { ...before, hashes, unreadable, unreadableIn } };
 }

@@ -11,7 +11,7 @@ interface Listing {
   /** The list tells its readers to take it down. */
   withdrawn?: 'deleted' | 'blocked';
   /** For a row of our own export: the video as it then was. */
-  exported?: { updatedAt: number; isDraft: boolean };
+  exported?: { updatedAt: number; state?: string };
 }
 
 /** A video as a file, a link or a source gives it. */

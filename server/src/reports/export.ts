@@ -1,3 +1,4 @@
+import { isModified } from '../catalogue/bulk';
 import type { Row } from '../catalogue/columns';
 import { restoreDates } from '../catalogue/exact-dates';
 import { aliased, guidOf, versionsOf, VIDEO_COLUMNS, videoTable } from '../catalogue/table';
@@ -35,7 +36,7 @@ async function* wholeDocuments({ strapi }: App, locale?: string): AsyncGenerator
   }
 }
 
-/** Every video's draft as a row of CSV, with the state of its published version. */
+/** Every video's draft as a row of CSV, with the state of its published version unless that is behind. */
 export async function* exportCsv(
   app: App,
   { locale, fields = FIELD_NAMES, keep, onVideos }: ExportOptions
@@ -56,7 +57,7 @@ export async function* exportCsv(
         return [
           draft.documentId,
           draft.locale ?? '',
-          listingOf(live, app.settings.bases).state,
+          isModified({ draft, live }) ? 'modified' : listingOf(live, app.settings.bases).state,
           ...fields.map((field) => spell(field, draft[field])),
           new Date(toTime(draft.updatedAt) || 0).toISOString(),
         ];

@@ -29,8 +29,6 @@ export function videoOfRow(cells: string[], columns: Columns): Omit<RawVideo, 'w
   text.restriction &&= `${restrictionRelationship} ${text.restriction}`;
   text.platform &&= `${platformRelationship} ${text.platform}`;
   text.prices &&= `${text.prices} ${currency}`;
-  const exported = isExported
-    ? { updatedAt: Number(parseDate(updatedAt)) || 0, isDraft: state === 'draft' }
-    : undefined;
+  const exported = isExported ? { updatedAt: Number(parseDate(updatedAt)) || 0, state } : undefined;
   return { text, id: id || undefined, locale: locale || undefined, exported, isExact: isExported };
 }

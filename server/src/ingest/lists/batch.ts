@@ -93,12 +93,15 @@ export async function importRows(run: Run, rows: ListRow[]): Promise<Outcome[]> 
 
   const current = outcomes.flatMap(
     ({ candidate, versions, decision, isDeleted: isGone }, at): Entry[] => {
-      const isUnrecorded = decision.outcome === 'skipped' ? !isGone : isEditOf(candidate, versions);
+      const isUnrecorded = decision.outcome === 'skipped' && !isGone;
       // A notice of removal says too little to find the video by when it returns.
       if (isUnrecorded || candidate.withdrawn) return [];
       const { documentId, locale } = candidate;
       const { item = null, keys } = sought[at];
-      const { isImported = false } = memoryOf(currentOf(versions), app.settings.bases);
+      // An export has not brought the videos that it edits, so it never misses them.
+      const isImported =
+        !isEditOf(candidate, versions) &&
+        Boolean(memoryOf(currentOf(versions), app.settings.bases).isImported);
       const state = isGone ? 'deleted' : 'listed';
       return [{ list, url: run.url, documentId, locale, item, isImported, state, ...keys }];
     }

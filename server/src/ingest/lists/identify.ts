@@ -95,22 +95,29 @@ const byOurId: Rule = async ({ app, matches }, rows) => {
   }
 };
 
-const byListsId: Rule = async ({ app, matches, list, url }, rows) => {
-  const items = rows.flatMap(({ item }) => item ?? []);
-  if (!items.length) return;
-  const found = groupBy(await findEntries(app.strapi, list, 'item', items), ({ item }) => item);
-  for (const row of rows) {
-    const weight = (entry: Entry): number =>
-      agreements(row.keys, entry) + (url && url === entry.url ? 4 : 0);
-    const same = found
-      .get(row.item ?? '')
-      ?.filter((entry) => entry.locale === row.locale && weight(entry));
-    matches.claim(
-      row,
-      ownFirst(list, same ?? []).sort((a, b) => weight(b) - weight(a))
-    );
-  }
-};
+const byListsId =
+  (isDeleted: boolean): Rule =>
+  async ({ app, matches, list, url }, rows) => {
+    const items = rows.flatMap(({ item }) => item ?? []);
+    if (!items.length) return;
+    const found = groupBy(await findEntries(app.strapi, list, 'item', items), ({ item }) => item);
+    for (const row of rows) {
+      const weight = (entry: Entry): number =>
+        agreements(row.keys, entry) + (url && url === entry.url ? 4 : 0);
+      const same = found
+        .get(row.item ?? '')
+        ?.filter(
+          (entry) =>
+            entry.locale === row.locale &&
+            (entry.state === 'deleted') === isDeleted &&
+            weight(entry)
+        );
+      matches.claim(
+        row,
+        ownFirst(list, same ?? []).sort((a, b) => weight(b) - weight(a))
+      );
+    }
+  };
 
 /** The video has that page and media now. */
 export const byPlace: Rule = async ({ app, matches }, rows) => {
@@ -216,8 +223,10 @@ const byMediaAndTitle: Rule = async (search, rows) => {
 
 const RULES = [
   byOurId,
-  byListsId,
+  byListsId(false),
   byPlace,
+  // A video that exists comes before one that was deleted as its double.
+  byListsId(true),
   byImportedPlace,
   byOwnId,
   byPageAndTitle,

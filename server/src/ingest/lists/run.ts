@@ -1,11 +1,15 @@
+import { errors } from '@strapi/utils';
+
 import { SAVE_BATCH } from '../../catalogue/bulk';
 import { guidOf } from '../../catalogue/table';
 import type { Progress } from '../../jobs/jobs';
 import { oneAtATime } from '../../jobs/state';
 import type { AppWithClient } from '../../outbound/client';
 import type { ImportCounts } from '../../shared';
+import { describeError } from '../../util/background';
 import { inBatches } from '../../util/batches';
 import { openSpool } from '../../util/spool';
+import { refusalOf } from '../decision';
 import { remark } from '../files/found';
 import { NotModified } from '../files/url';
 import { importRows, type Outcome, type Run } from './batch';
@@ -14,7 +18,7 @@ import { lineOf, lineOfAside, type Line } from './lines';
 import { findMissing, settleMissing } from './missing';
 import { readList, rowsIn, type Spools } from './read';
 import { listOf, urlHashOf, type Import } from './request';
-import type { Sought } from './rows';
+import type { ListRow, Sought } from './rows';
 
 export const noCounts = (): ImportCounts => ({
   found: 0,
@@ -100,9 +104,23 @@ async function importSpooled(
     await tell(await inTurn(() => settleMissing(run, batch)));
   }
 
+  /** The app's own middleware may refuse to publish one video, which undoes its whole batch. */
+  async function importAll(rows: ListRow[]): Promise<Outcome[]> {
+    try {
+      return await inTurn(() => importRows(run, rows));
+    } catch (error) {
+      if (!(error instanceof errors.ApplicationError)) throw error;
+      if (rows.length > 1)
+        return [...(await importAll(rows.splice(0, rows.length / 2))), ...(await importAll(rows))];
+      const [{ candidate }] = rows;
+      candidate.problems.push(refusalOf(candidate, `Not published: ${describeError(error)}`));
+      return inTurn(() => importRows(run, rows));
+    }
+  }
+
   for await (const batch of spools.rows.read()) {
     const rows = rowsIn(batch).map((row) => ({ ...row, sought: withoutSharedId(row.sought) }));
-    const outcomes = (await inTurn(() => importRows(run, rows))).values();
+    const outcomes = (await importAll(rows)).values();
     const lines = batch.flatMap((item) => {
       if ('problem' in item) {
         if (item.outcome) counts[item.outcome]++;

@@ -1,5 +1,6 @@
 import { errors } from '@strapi/utils';
 
+import { documentIdsWhere } from '../../catalogue/table';
 import { oneAtATime } from '../../jobs/state';
 import type { App } from '../../settings';
 import { importRows } from '../lists/batch';
@@ -24,7 +25,16 @@ export function restoreLine(
     if (!line?.deleted || run.state === 'running') {
       throw new errors.ApplicationError('This line has no video to bring back.');
     }
-    const user = userFor(run.terms.publish);
+    const video = { documentId: line.deleted.documentId, locale: line.locale };
+    if ((await documentIdsWhere(strapi, video)).length)
+      throw new errors.ApplicationError('This video is back already.');
+    // A later version of the row may have an embargo, so an older one comes back as a draft.
+    const isOutdated = (await findRuns(strapi, {})).some(
+      ({ id, terms, dryRun, counts }) =>
+        id > run.id && terms.list === run.terms.list && !dryRun && counts.found
+    );
+    const publish = run.terms.publish && !isOutdated;
+    const user = userFor(publish);
     const refusal = user.refusalIn(line.locale);
     if (refusal) throw new errors.PolicyError(refusal);
 
@@ -34,8 +44,14 @@ export function restoreLine(
     };
     fieldGuardOf(user)(row);
     const matches = new Matches();
-    matches.claim(row.sought, [{ documentId: line.deleted.documentId, locale: line.locale }]);
-    const terms = { ...run.terms, takesDown: false, leaving: new Set<string>(), restores: true };
+    matches.claim(row.sought, [video]);
+    const terms = {
+      ...run.terms,
+      publish,
+      takesDown: false,
+      leaving: new Set<string>(),
+      restores: true,
+    };
     const [outcome] = await importRows({ app, matches, user, ...terms }, [row]);
     const restored = lineOf(outcome) ?? {
       ...line,

@@ -83,16 +83,17 @@ export async function rewriteRun(strapi: Core.Strapi, run: StoredRun): Promise<v
 /** The newest first. */
 export const findRuns = async (
   strapi: Core.Strapi,
-  where: { id: number } | { shelf: Shelf }
+  where: { id?: number; shelf?: Shelf }
 ): Promise<StoredRun[]> =>
   parsed<StoredRun>(await execute(strapi, runs(strapi).where(where).orderBy('id', 'desc'))).map(
     (run) => ({ ...run, state: stateOf(run) })
   );
 
 export async function pruneRuns(strapi: Core.Strapi, shelf: Shelf, keep: number): Promise<void> {
-  const old = (await findRuns(strapi, { shelf }))
-    .slice(keep)
-    .filter(({ state }) => state !== 'running');
+  const all = await findRuns(strapi, { shelf });
+  // Runs that found the list unchanged or down must not push out the last real report.
+  const lastRead = all.find(({ state, counts }) => state === 'done' && !counts.notModified);
+  const old = all.slice(keep).filter((run) => run.state !== 'running' && run !== lastRead);
   for (const { id: run } of old) {
     for (let ids; (ids = await lines(strapi).where({ run }).limit(1000).pluck('id')).length;) {
       await lines(strapi).whereIn('id', ids).delete();
