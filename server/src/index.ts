@@ -85,7 +85,7 @@ async function bootstrap({ strapi }: Host): Promise<void> {
   runtime.feeds.start();
   startUpkeep(runtime);
   startSchedules(runtime);
-  startSourceWorkers(runtime);
+  startSourceWorkers(runtime, () => loadSettings(runtime));
   startAsking(runtime);
   startBackfills(runtime);
   watchSettings(runtime);

@@ -1,6 +1,7 @@
 const { POST, TYPE_FILES, clearTypes } = require('../support/content-types');
-const { fetchXml, listedTitles } = require('../support/feeds');
+const { fetchXml, listedTitles, settledBuilds } = require('../support/feeds');
 const { drafts } = require('../support/import');
+const { removeUpload, upload } = require('../support/library');
 const { manager } = require('../support/roles');
 const { MANAGER, useStrapi } = require('../support/strapi');
 const { actOn, addLocale, callService, video } = require('../support/videos');
@@ -95,6 +96,15 @@ test('an override mends a video that its entry leaves broken', async () => {
     { problems: 0 },
     ['Entry'],
   ]);
+});
+
+test("the source's thumbnail returns when an editor's is deleted from the library", async () => {
+  const [own] = await inSitemap('thumbnail_loc');
+  const poster = await upload(app, 'poster.png', [120, 80]);
+  await toVideo('publish', { thumbnailLoc: `https://cms.example.com${poster.url}` });
+  await removeUpload(app, poster);
+  await settledBuilds(app);
+  expect(await inSitemap('thumbnail_loc')).toEqual([own]);
 });
 
 test('its page, its media and whether it is published stay with the entry', async () => {

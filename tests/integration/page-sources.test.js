@@ -152,6 +152,41 @@ test("a broken video is left out, and its entry's panel says why to whoever may 
   });
 });
 
+test('a link that expires is reported, and one with a lasting token is listed', async () => {
+  const body = [
+    'https://stream.mux.com/a.m3u8?token=eyJa',
+    'https://cdn.example.com/a.mp4?Expires=1&Signature=a',
+    'https://cdn.example.com/b.mp4?token=1',
+  ];
+  const entry = await post({ body: body.join('\n\n') });
+  expect([await drafts(app), (await panelOf(POST, entry)).unmade]).toMatchObject([
+    [{ contentLoc: body[2] }],
+    [{ problems: [{ code: 'signedPlayback' }] }],
+  ]);
+});
+
+test('an entry whose video the app refuses to store holds up no other', async () => {
+  await app.run(({ strapi, require }) => {
+    const { errors } = require('@strapi/utils');
+    globalThis.unsubscribe = strapi.db.lifecycles.subscribe({
+      models: ['plugin::video-sitemap.video'],
+      beforeCreateMany({ params }) {
+        if (params.data.some(({ title }) => title === 'b'))
+          throw new errors.ApplicationError('Not b');
+      },
+    });
+  });
+  await write(POST, 'createMany', {
+    data: ['a', 'b', 'c'].map((slug) => ({ title: slug, slug, link: link(slug) })),
+  });
+  expect([await listedTitles(app), await callService(app, 'sources', 'sync')]).toMatchObject([
+    ['a', 'c'],
+    { problems: 1 },
+  ]);
+  await app.run(() => globalThis.unsubscribe());
+  expect(await callService(app, 'sources', 'sync')).toMatchObject({ problems: 0 });
+});
+
 test('a single type is followed through the Content Manager', async () => {
   const path = `/content-manager/single-types/${HOME}/actions`;
   await app.admin('POST', `${path}/publish`, { title: 'Home', link: link('a') });

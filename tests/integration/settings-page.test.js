@@ -4,7 +4,7 @@ const { startMock } = require('../support/http');
 const { drafts, toMrss } = require('../support/import');
 const { manager, own } = require('../support/roles');
 const { useProject } = require('../support/strapi');
-const { actOn, publish, video } = require('../support/videos');
+const { actOn, callService, publish, video } = require('../support/videos');
 
 const project = useProject({ files: TYPE_FILES });
 
@@ -68,6 +68,24 @@ test('a source is previewed, backfilled, changed and removed with no restart, on
   expect((await app.get('/video-site-sitemap.xml')).status).toBe(404);
 });
 
+test('a source that is removed during its backfill leaves no video', async () => {
+  const app = await project.start();
+  const rows = Array.from({ length: 400 }, (_, n) => ({
+    title: 'T',
+    slug: `p${n}`,
+    body: [1, 2, 3, 4].map((at) => `/${at}.mp4`).join('\n\n'),
+  }));
+  await app.run(
+    ({ strapi }, [uid, data]) => strapi.db.query(uid).createMany({ data }),
+    [POST, rows]
+  );
+  const count = () => app.run(({ rows }) => rows.count());
+  await save(app.admin, SITE, source({ page: '/:slug' }));
+  await eventually(count);
+  await save(app.admin, source(null));
+  await eventually(async () => !(await count()));
+});
+
 test('a source that is new in config/plugins is backfilled, and one that cannot work stops the boot', async () => {
   const before = await project.start();
   await post(before, 'a');
@@ -108,6 +126,9 @@ test('config/plugins wins, wrong values are refused, and secrets are not sent ba
     { group: 'mrss', name: 'description', value: 'From the page' },
     schedule({ url: `${mock.url}/?token=hush` })
   );
+  expect(
+    (await save(app.admin, { ...schedule({ url: mock.url }), name: 'no good' })).text
+  ).not.toContain('hush');
   const view = await viewOf(app.admin);
   expect([JSON.stringify(view).includes('hush'), view.fixed]).toEqual([
     false,
@@ -182,5 +203,21 @@ test('the first pick sets mediaUrl, which the URLs of earlier picks then follow'
   await settledBuilds(app);
   expect((await fetchXml(app, '/video-sitemap.xml')).values('video:content_loc')).toEqual([
     'https://cms.example.com/uploads/a_0123456789.mp4',
+  ]);
+});
+
+test("an upload in an entry's text follows mediaUrl", async () => {
+  const app = await project.start();
+  const mediaUrl = (value) => ({ name: 'mediaUrl', value });
+  await save(app.admin, SITE, mediaUrl('https://old.example.com'), source({ page: '/:slug' }));
+  await post(app, 'a', {
+    link: null,
+    body: '<video src="https://old.example.com/uploads/a.mp4" poster="/a.jpg"></video>',
+  });
+  await save(app.admin, mediaUrl('https://new.example.com'));
+  await settledBuilds(app);
+  await callService(app, 'sources', 'sync');
+  expect((await fetchXml(app, '/video-sitemap.xml')).values('video:content_loc')).toEqual([
+    'https://new.example.com/uploads/a.mp4',
   ]);
 });

@@ -45,7 +45,7 @@ describe('the database', () => {
   test('makes a table for a model, and keeps the row that imports lock', async () => {
     const counts = await app.run(({ strapi: { db } }) =>
       Promise.all([
-        db.query('plugin::video-sitemap.change').count({ where: { pageHash: -1 } }),
+        db.query('plugin::video-sitemap.change').count({ where: { page_hash: -1 } }),
         db.query('strapi::core-store').count({ where: { key: 'plugin_video-sitemap_derivation' } }),
       ])
     );
@@ -75,7 +75,7 @@ describe('the database', () => {
       app.run(({ strapi }) =>
         strapi.db
           .query('plugin::video-sitemap.change')
-          .findMany({ where: { pageHash: -1 }, orderBy: { id: 'desc' } })
+          .findMany({ where: { page_hash: -1 }, orderBy: { id: 'desc' } })
       );
     const transfer = (writes) =>
       app.run(async ({ strapi, rows }, writes) => {

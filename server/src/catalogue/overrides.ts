@@ -21,6 +21,15 @@ export const withItsFacts = (field: Field): Field[] => [
   ...(field === 'thumbnailLoc' ? (Object.keys(factsOf(field, {})) as Field[]) : []),
 ];
 
+export function memoryWithout({ sourceMemory }: Row, field: Field): SourceMemory {
+  const { overridden = [], lastLive = {} } = sourceMemory ?? {};
+  const stays = (name: string): boolean => !withItsFacts(field).includes(name as Field);
+  return {
+    overridden: overridden.filter(stays),
+    lastLive: Object.fromEntries(Object.entries(lastLive).filter(([name]) => stays(name))),
+  };
+}
+
 const changedIn = (data: Unchecked, draft: Row, bases: Bases): Field[] =>
   FIELD_NAMES.filter(
     (field) =>

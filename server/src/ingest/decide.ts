@@ -96,8 +96,9 @@ function reasonToStayDown(
   if (versions.draft?.wasUnpublished) {
     return noteOn(candidate, 'Someone unpublished this video, so it stays a draft.');
   }
-  if (memory.withdrawnBy)
+  if (memory.withdrawnBy) {
     return noteOn(candidate, 'Not published: another list marks this video as deleted or blocked.');
+  }
   if (hasEditorsDraft(versions)) return noteOn(candidate, `Not published: ${PENDING}`);
   const [unread] = memory.unreadable;
   if (!unread || candidate.problems.some(isRefusal)) return undefined;

@@ -21,6 +21,8 @@ export type AnySource = Partial<PageSource & Source> & { uid: string; mainField?
 /** One object, whose keys are replaced when the settings page is saved. */
 export interface Settings {
   bases: Bases;
+  /** What `mediaUrl` has been. Entries' texts still have uploads at these addresses. */
+  formerMediaUrls: string[];
   feedsUrl?: string;
   mrss: { title: string; description: string; pageSize: number };
   feeds: Record<string, FeedFilter>;
@@ -96,6 +98,7 @@ export function readSettings(strapi: Core.Strapi, stored: PageSettings = {}): Se
   const site = siteUrl ? new URL(siteUrl).hostname : undefined;
   return {
     bases: { siteUrl, mediaUrl: toBase(config.mediaUrl) ?? serverUrl },
+    formerMediaUrls: [],
     feedsUrl: toBase(config.feedsUrl) ?? serverUrl,
     mrss: {
       title: config.mrss?.title ?? (site ? `Videos from ${site}` : 'Videos'),

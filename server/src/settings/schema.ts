@@ -1,4 +1,4 @@
-import { validateYupSchemaSync, yup } from '@strapi/utils';
+import { errors, validateYupSchemaSync, yup } from '@strapi/utils';
 
 import { isRecord, parseUrl, PROVIDERS } from '../shared';
 
@@ -124,4 +124,13 @@ export function validateConfig(config: unknown): void {
 }
 
 /** The same, with an error that Strapi answers with 400 and a message for each path. */
-export const validateForPage = validateYupSchemaSync(schema, { strict: true, abortEarly: false });
+export function validateForPage(config: unknown): void {
+  try {
+    validateYupSchemaSync(schema, { strict: true, abortEarly: false })(config);
+  } catch (error) {
+    // The value at fault may be a whole group, with the secrets of its other entries.
+    if (error instanceof errors.YupValidationError)
+      error.details.errors.forEach((fault) => Reflect.deleteProperty(fault, 'value'));
+    throw error;
+  }
+}

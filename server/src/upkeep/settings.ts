@@ -17,6 +17,7 @@ import { withinTime } from '../util/background';
 /* What the settings page has saved, which every instance takes up without a restart. */
 
 const KEY = 'settings';
+const MEDIA_URLS = 'media-urls';
 const LOOK_MS = 10_000;
 
 export const storedSettings = async (strapi: Core.Strapi): Promise<PageSettings> =>
@@ -40,10 +41,19 @@ export const loadSettings = (app: AppWithFeeds, { isBoot = false } = {}): Promis
   inTurn(async () => {
     const { strapi, settings, feeds, background } = app;
     const [old, now] = [{ ...settings }, await withinTime(LOOK_MS, currentSettings(strapi))];
-    if (isDeepStrictEqual(old, now)) return;
+    const { mediaUrl } = now.bases;
+    const known = (await readState<string[]>(strapi, MEDIA_URLS)) ?? [];
+    now.formerMediaUrls = known.filter((url) => url !== mediaUrl);
+    if (!isBoot && isDeepStrictEqual(old, now)) return;
     const hasNew = (...names: (keyof Settings)[]): boolean =>
       names.some((name) => !isDeepStrictEqual(old[name], now[name]));
     Object.assign(settings, now, !hasNew('sources', 'youtubeApiKey') && { sources: old.sources });
+    if (mediaUrl && mediaUrl !== known.at(-1) && (isBoot || mediaUrl !== old.bases.mediaUrl)) {
+      await writeState(strapi, MEDIA_URLS, [...now.formerMediaUrls, mediaUrl].slice(-10));
+      await addTasks(strapi, 'paths', [
+        { subject: MEDIA_URLS, detail: JSON.stringify([now.bases, now.formerMediaUrls]) },
+      ]);
+    }
     if (!hasNew('bases', 'feeds')) return;
     feeds.reload();
     if (isBoot) return;
@@ -66,12 +76,7 @@ export async function saveSettings(
     );
     if (isRefiltered) await recordChangeOfAll(app);
   });
-  const { mediaUrl } = app.settings.bases;
   await loadSettings(app);
-  const detail = app.settings.bases.mediaUrl;
-  if (detail && detail !== mediaUrl) {
-    await addTasks(strapi, 'paths', [{ subject: 'mediaUrl', detail }]);
-  }
 }
 
 export function watchSettings(app: AppWithFeeds): void {

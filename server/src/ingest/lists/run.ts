@@ -110,8 +110,9 @@ async function importSpooled(
       return await inTurn(() => importRows(run, rows));
     } catch (error) {
       if (!(error instanceof errors.ApplicationError)) throw error;
-      if (rows.length > 1)
+      if (rows.length > 1) {
         return [...(await importAll(rows.splice(0, rows.length / 2))), ...(await importAll(rows))];
+      }
       const [{ candidate }] = rows;
       candidate.problems.push(refusalOf(candidate, `Not published: ${describeError(error)}`));
       return inTurn(() => importRows(run, rows));

@@ -14,6 +14,8 @@ import { readFacts, toSubject } from '../facts';
 /** What became of an asset. With no `now`, it was deleted. */
 export interface Fate {
   was: string;
+  /** The URLs that it had before that. */
+  before?: string[];
   now?: Asset;
   /** Whether it has other bytes, and not only another URL. */
   isReplaced?: boolean;
@@ -29,13 +31,15 @@ export interface Followed {
 }
 
 /** A URL with a query or a path of its own may be a resized copy, of which the library knows nothing. */
-function isUnaltered(url: string, { was, now }: Fate): boolean {
+function isUnaltered(url: string, { was, before = [], now }: Fate): boolean {
   const bare = withoutSignature(url).replace(/\?updatedAt=[^&]*$/, '');
-  return [was, now?.url ?? was].some((own) => bare.endsWith(own.replace(/^\w+:\/\/[^/]*/, '')));
+  return [...before, was, now?.url ?? was].some((own) =>
+    bare.endsWith(own.replace(/^\w+:\/\/[^/]*/, ''))
+  );
 }
 
 function follow(field: AssetField, url: string, fate: Fate, forgetsOld: boolean): Unchecked {
-  const { was, now, isReplaced } = fate;
+  const { was, before = [], now, isReplaced } = fate;
   // With a player left, the video itself is as long and as large as it was.
   if (!now) {
     return {
@@ -48,7 +52,8 @@ function follow(field: AssetField, url: string, fate: Fate, forgetsOld: boolean)
   const kept = Object.entries(facts).filter(
     ([, value]) => value !== null || (forgetsOld && isReplaced)
   );
-  const hasMoved = now.url !== was && !withoutQuery(url).endsWith(now.url);
+  const hasMoved =
+    [...before, was].some((old) => old !== now.url) && !withoutQuery(url).endsWith(now.url);
   return { ...Object.fromEntries(kept), ...(hasMoved && { [field]: now.url }) };
 }
 

@@ -57,7 +57,17 @@ export function followLibrary(app: App): void {
       subject: subjectOfAsset(was, settings.bases),
       detail: was,
     }));
-    for (const [at, { subject }] of tasks.entries()) await saveFact(strapi, subject, fates[at]);
+    const earlier = await readFacts<Fate>(
+      strapi,
+      tasks.map(({ subject }) => subject)
+    );
+    for (const [at, { subject }] of tasks.entries()) {
+      const { was, before = [] } = earlier.get(subject) ?? fates[at];
+      await saveFact(strapi, subject, {
+        ...fates[at],
+        before: [...new Set([...before, was])].slice(-20),
+      });
+    }
     await addTasks(strapi, 'asset', tasks);
   }
 
@@ -120,7 +130,11 @@ export function followLibrary(app: App): void {
   startWorker(app, {
     kind: 'paths',
     most: 1,
-    work: (tasks) =>
-      turnIntoPaths(app, String(tasks[0].detail)).then(() => finishTasks(strapi, tasks)),
+    async work(tasks) {
+      // From the task, since this instance may not have the new settings yet.
+      const [bases, formerUrls] = JSON.parse(String(tasks[0].detail));
+      await turnIntoPaths(app, bases, formerUrls);
+      await finishTasks(strapi, tasks);
+    },
   });
 }

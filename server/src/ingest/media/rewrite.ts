@@ -1,7 +1,9 @@
 import { updateRows } from '../../catalogue/bulk';
 import { columnOf, type ImportMemory, type Row } from '../../catalogue/columns';
+import { memoryWithout } from '../../catalogue/overrides';
 import { lockVideos, videoTable } from '../../catalogue/table';
 import { atomically } from '../../db/transactions';
+import { addTasks } from '../../jobs/tasks';
 import type { App } from '../../settings';
 import { ASSET_FIELDS, isUnset, normalForm, pathOfUpload } from '../../shared';
 import type { Bases, Field, Unchecked } from '../../shared';
@@ -67,12 +69,16 @@ async function rewrite(
           continue;
         }
         const earlier = row.absenceCauses?.filter(({ field }) => !(field in changes)) ?? [];
+        // The source's own thumbnail takes the place of an editor's that is gone.
+        const losesOverride = row.sourceMemory && changes.thumbnailLoc === null;
         await updateRows(strapi, [row], {
           ...changes,
           updatedAt: row.updatedAt,
           imported: row.imported && remarked(row, row.imported, changes, settings.bases),
           absenceCauses: earlier.length + causes.length ? [...earlier, ...causes] : null,
+          ...(losesOverride && { sourceMemory: memoryWithout(row, 'thumbnailLoc') }),
         });
+        if (losesOverride) await addTasks(strapi, 'entry', [{ subject: String(row.sourceEntry) }]);
       }
     });
   }
@@ -86,19 +92,18 @@ export function followAssets(app: App, urls: Map<string, string>): Promise<void>
   return rewrite(app, patterns, (rows) => followFates(app, rows, (subject) => urls.has(subject)));
 }
 
-/** Turns the URLs of uploads at this address, or on this machine, into paths, which follow `mediaUrl`. */
-export function turnIntoPaths(app: App, base: string): Promise<void> {
+/** Turns the outdated URLs of uploads into paths, which follow `mediaUrl`. */
+export function turnIntoPaths(app: App, bases: Bases, formerUrls: string[]): Promise<void> {
   const changesOf = (row: Row): Unchecked =>
     Object.fromEntries(
-      ASSET_FIELDS.map((field) => [field, pathOfUpload(String(row[field]), base)]).filter(
-        ([, path]) => path
-      )
+      ASSET_FIELDS.map((field) => [
+        field,
+        pathOfUpload(String(row[field]), bases, formerUrls),
+      ]).filter(([, path]) => path)
     );
-  const patterns = [
-    `${base}/uploads/%`,
-    'http://localhost%/uploads/%',
-    'http://127.0.0.1%/uploads/%',
-  ];
+  const patterns = [...formerUrls, 'http://localhost%', 'http://127.0.0.1%'].map(
+    (base) => `${base}/uploads/%`
+  );
   return rewrite(app, patterns, async (rows) =>
     rows.map((row) => ({ changes: changesOf(row), causes: [] }))
   );

@@ -86,10 +86,10 @@ async function ask(app: AppWithClient, kind: string, { subject, detail }: Task):
     : { ...last, ...(isRefused && { isRefused }), terms };
   const tries = failure ? Math.max(0, ...tasks.map((task) => task.tries)) + 1 : 0;
   await atomically(strapi, async () => {
-    if (!isDeepStrictEqual(answer, last)) {
-      await saveFact(strapi, subject, answer);
-      await announceChange(strapi, [subject]);
-    }
+    const isNew = !isDeepStrictEqual(answer, last);
+    if (isNew) await saveFact(strapi, subject, answer);
+    // Even the same answer is news to an entry that was being saved when it first came.
+    if (isNew || !failure) await announceChange(strapi, [subject]);
     await finishTasks(strapi, tasks);
     await addTasks(strapi, kind, [
       {

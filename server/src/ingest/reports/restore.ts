@@ -26,8 +26,9 @@ export function restoreLine(
       throw new errors.ApplicationError('This line has no video to bring back.');
     }
     const video = { documentId: line.deleted.documentId, locale: line.locale };
-    if ((await documentIdsWhere(strapi, video)).length)
+    if ((await documentIdsWhere(strapi, video)).length) {
       throw new errors.ApplicationError('This video is back already.');
+    }
     // A later version of the row may have an embargo, so an older one comes back as a draft.
     const isOutdated = (await findRuns(strapi, {})).some(
       ({ id, terms, dryRun, counts }) =>

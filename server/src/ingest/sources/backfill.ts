@@ -3,11 +3,11 @@ import type { Core } from '@strapi/strapi';
 import { TABLE } from '../../catalogue/columns';
 import type { Jobs } from '../../jobs/jobs';
 import { readState, writeState } from '../../jobs/state';
-import { sourceOf, type App } from '../../settings';
+import { sourceOf, type AnySource, type App } from '../../settings';
 import { afterTransferTo } from '../../strapi/database';
 import { isServing } from '../../util/background';
 import { hashToText } from '../../util/hash';
-import { attributesOf } from './schema';
+import { planOf } from './plan';
 import { syncSources } from './sync';
 import { queueEntries } from './watch';
 
@@ -26,13 +26,22 @@ export function noteWrite(strapi: Core.Strapi, uid: string, documentId: string):
   writes?.set(`${uid} ${documentId}`, Date.now());
 }
 
+/** It changes when an attribute is added, or is made private. */
+function readableParts(strapi: Core.Strapi, source: AnySource): unknown {
+  try {
+    return source.toVideos ? null : planOf(strapi, source).parts;
+  } catch {
+    return 'misfit';
+  }
+}
+
 /** All that decides which videos the entries give, but the entries. */
 function hashOfSources({ strapi, settings: { sources, youtubeApiKey } }: App): string {
-  const schemas = sources.map(({ uid }) => attributesOf(strapi, uid));
+  const plans = sources.map((source) => readableParts(strapi, source));
   const asText = (_: string, value: unknown): unknown =>
     typeof value === 'function' ? String(value) : value;
   return sources.length
-    ? hashToText(JSON.stringify([sources, schemas, strapi.components, youtubeApiKey], asText), 12)
+    ? hashToText(JSON.stringify([sources, plans, youtubeApiKey], asText), 12)
     : '';
 }
 
@@ -55,6 +64,8 @@ export function startBackfills(app: App & { jobs: Jobs }): void {
     }
     if (Date.now() - triedAt < AFTER_FAILURE_MS) return;
     const job = await jobs.tryStart<'sync'>('sync', async (progress) => {
+      // Until it ends, the videos are those of neither the old sources nor the new.
+      await writeState(strapi, KEY, 'unfinished');
       const result = await syncSources(app, progress).catch(async (error) => {
         // One that somebody has cancelled is not started again.
         if (progress.signal.aborted && !background.signal.aborted) {

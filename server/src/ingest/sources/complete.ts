@@ -76,11 +76,12 @@ export function complete(
       causes: [{ field: 'playerLoc', code: 'providerRefuses', values: provider }],
     };
   }
-  if (link && !told)
+  if (link && !told) {
     return {
       ...candidate,
       causes: [{ field: 'thumbnailLoc', code: 'awaitingProvider', values: provider }],
     };
+  }
   return {
     ...candidate,
     causes: candidate.values.thumbnailLoc ? [] : [{ field: 'thumbnailLoc', code: 'noImage' }],

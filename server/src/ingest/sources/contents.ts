@@ -18,6 +18,7 @@ export interface Contents {
 const LONGEST_TEXT = 1_000_000;
 const SUMMARY =
   /^(?:summary|excerpt|(?:short|meta)?_?description|intro(?:duction)?|lead|teaser|abstract|standfirst)$/i;
+const OF_MUX = ['playback_id', 'isReady', 'signed'];
 const IMAGE = /thumb|poster|cover|image/i;
 
 export function imageOf(value: unknown): Unchecked | undefined {
@@ -67,7 +68,7 @@ function videosOf({ type }: Part, value: unknown): Unchecked[] {
 }
 
 function search(parts: Part[], record: Values, contents: Contents, isEntry = false): void {
-  if (parts.some(({ name, isSearched }) => name === 'playback_id' && isSearched)) {
+  if (OF_MUX.every((own) => parts.some(({ name, isSearched }) => name === own && isSearched))) {
     return searchMuxAsset(record, contents);
   }
   const own: Unchecked[] = [];

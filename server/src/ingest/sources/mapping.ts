@@ -1,12 +1,11 @@
 import type { Core, UID } from '@strapi/strapi';
 
-import type { AnySource, App } from '../../settings';
+import type { AnySource, App, Settings } from '../../settings';
 import {
   ASSET_FIELDS,
   LIMITS,
   pathOfUpload,
   shorten,
-  type Bases,
   withoutExpiringSignature,
   type Source,
 } from '../../shared';
@@ -67,12 +66,12 @@ const usesOf = (strapi: Core.Strapi, uid: string, entry: Entry): string[] =>
   );
 
 /** Neither a signature nor the address at which an editor had the admin panel open belongs in a row. */
-function withLastingUrls(video: Given, { mediaUrl }: Bases): Given {
+function withLastingUrls(video: Given, { bases, formerMediaUrls }: Settings): Given {
   for (const values of [video.own, video.fallback ?? {}]) {
     for (const field of ASSET_FIELDS) {
       const url = values[field];
       if (typeof url === 'string') {
-        values[field] = (mediaUrl && pathOfUpload(url)) || withoutExpiringSignature(url);
+        values[field] = pathOfUpload(url, bases, formerMediaUrls) || withoutExpiringSignature(url);
       }
     }
   }
@@ -92,9 +91,7 @@ async function findingsIn(
   if (found.videos.length > limit) {
     problems.push({ field: 'contentLoc', code: 'tooManyVideos', values: { limit } });
   }
-  const videos = found.videos
-    .slice(0, limit)
-    .map((video) => withLastingUrls(video, settings.bases));
+  const videos = found.videos.slice(0, limit).map((video) => withLastingUrls(video, settings));
   if (!source.page || videos.every(({ own }) => own.loc)) return { videos, problems };
   const loc = pageOf(strapi, source.uid, source.page, entry);
   if (typeof loc !== 'string') {
@@ -148,6 +145,8 @@ export async function mapEntries(
     return (await unreadEntries(app, source, documentIds)).map((entry) => ({
       ...entry,
       ...failure(error),
+      // What the source names may have been made private.
+      keepsVideos: false,
     }));
   }
   const mapped: Mapped[] = [];

@@ -51,6 +51,11 @@ export const reserve = (
     }))
   );
 
+export function tryLater(strapi: Core.Strapi, subject: string, failed: Task[]): Promise<void> {
+  const tries = Math.max(0, ...failed.map((task) => task.tries)) + 1;
+  return addTasks(strapi, 'entry', [{ subject, tries, delayMs: delayAfter(tries) }]);
+}
+
 async function tasksOf(
   strapi: Core.Strapi,
   uid: string,
@@ -91,10 +96,7 @@ async function refreshCoded(
     for (const entry of entries.filter(({ error }) => error)) {
       const tasks = now(entry.documentId);
       entry.keepsVideos = !tasks.some(({ detail }) => detail === PUBLISHED);
-      const tries = Math.max(...tasks.map((task) => task.tries)) + 1;
-      await addTasks(strapi, 'entry', [
-        { subject: tasks[0].subject, tries, delayMs: delayAfter(tries) },
-      ]);
+      await tryLater(strapi, tasks[0].subject, tasks);
     }
     return reconcile(app, uid, current, entries);
   });

@@ -1,8 +1,8 @@
 import { updateRows } from '../../catalogue/bulk';
-import { withItsFacts } from '../../catalogue/overrides';
+import { memoryWithout } from '../../catalogue/overrides';
 import { guidOf, lockVideos } from '../../catalogue/table';
 import { atomically } from '../../db/transactions';
-import type { App } from '../../settings';
+import { sourceOf, type App } from '../../settings';
 import type { Field, VideoRef } from '../../shared';
 import { fromSourceEntry } from './entry-ref';
 import { refreshNow } from './refresh';
@@ -10,7 +10,6 @@ import { refreshNow } from './refresh';
 /** Gives a field back to the source, in the draft and in the published version. */
 export async function resetOverride(app: App, video: VideoRef, field: Field): Promise<void> {
   const { strapi } = app;
-  const fields = withItsFacts(field);
   const entry = await atomically(strapi, async () => {
     const rows = (await lockVideos(strapi, [video.documentId])).filter(
       (row) => guidOf(row) === guidOf(video) && row.sourceEntry
@@ -18,20 +17,15 @@ export async function resetOverride(app: App, video: VideoRef, field: Field): Pr
     for (const row of rows) {
       const { overridden = [], lastLive = {} } = row.sourceMemory ?? {};
       if (!overridden.includes(field) && !(field in lastLive)) continue;
-      const sourceMemory = {
-        overridden: overridden.filter((name) => !fields.includes(name)),
-        lastLive: Object.fromEntries(
-          Object.entries(lastLive).filter(([name]) => !fields.includes(name as Field))
-        ),
-      };
       // A date that a source does not give is kept from the stored version, so the editor's must go.
       await updateRows(strapi, [row], {
-        sourceMemory,
+        sourceMemory: memoryWithout(row, field),
         updatedAt: row.updatedAt,
         ...(field === 'publicationDate' && { publicationDate: null }),
       });
     }
     return rows[0] && fromSourceEntry(String(rows[0].sourceEntry));
   });
-  if (entry) await refreshNow(app, entry.uid, [entry.documentId]);
+  if (entry && sourceOf(app.settings, entry.uid))
+    await refreshNow(app, entry.uid, [entry.documentId]);
 }

@@ -9,6 +9,7 @@ import type { App } from '../../settings';
 import type { SyncResult } from '../../shared';
 import { groupBy, yieldToRequests } from '../../util/batches';
 import { fromSourceEntry } from './entry-ref';
+import { despiteFailures } from './failures';
 import { addUp, noResult, refreshNow } from './refresh';
 import { useTable } from './uses';
 
@@ -54,10 +55,7 @@ export async function syncSources(
   async function sync(uid: string, documentIds: string[]): Promise<void> {
     signal.throwIfAborted();
     if (!documentIds.length) return;
-    addUp(
-      result,
-      await app.background.retry('A batch of the sync', () => refreshNow(app, uid, documentIds))
-    );
+    addUp(result, await despiteFailures(refreshNow, app, uid, documentIds));
     report(result.entries, total, result);
   }
 

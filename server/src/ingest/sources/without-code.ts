@@ -1,7 +1,7 @@
 import type { Core } from '@strapi/strapi';
 
 import type { AnySource } from '../../settings';
-import { isSigned, recognise, type Unchecked } from '../../shared';
+import { hasLibraryName, isSigned, recognise, willExpire, type Unchecked } from '../../shared';
 import { contentsOf, imageOf } from './contents';
 import { isAddress } from './embeds';
 import { mediaKeyOf } from './identity';
@@ -26,6 +26,13 @@ export const titleOf = (entry: Entry, mainField = ''): string | undefined =>
       (text): text is string => typeof text === 'string' && Boolean(text.trim()) && !isAddress(text)
     );
 
+/** The library's own signature is taken off later, since that URL names a file of the user's. */
+const isLasting = (url: unknown): boolean =>
+  !willExpire(String(url)) || hasLibraryName(String(url));
+
+const isPlayable = ({ playerLoc, contentLoc }: Unchecked): boolean =>
+  !isSigned(String(playerLoc)) && isLasting(contentLoc);
+
 const isGiven = ([, value]: [string, unknown]): boolean => value !== undefined && value !== null;
 
 /** A video that stands in an entry twice is one, with what either place says of it. */
@@ -44,8 +51,6 @@ function distinct(videos: Unchecked[]): Unchecked[] {
 export function findVideos(strapi: Core.Strapi, source: AnySource, entry: Entry): Findings {
   const { parts } = planOf(strapi, source);
   const { videos: found, images, summaries, texts, problems } = contentsOf(parts, entry);
-  const isPlayable = ({ playerLoc }: Unchecked): boolean =>
-    !playerLoc || !isSigned(String(playerLoc));
   if (!found.every(isPlayable)) problems.push({ field: 'playerLoc', code: 'signedPlayback' });
   const embeds = distinct(found.filter(isPlayable));
   if (!embeds.length) return { videos: [], problems };
@@ -64,6 +69,7 @@ export function findVideos(strapi: Core.Strapi, source: AnySource, entry: Entry)
     return {
       own: {
         ...embed,
+        thumbnailLoc: isLasting(embed.thumbnailLoc) ? embed.thumbnailLoc : undefined,
         playerLoc,
         contentLoc: embed.contentLoc ?? contentLoc,
         ...(thumbnail && { thumbnailWidth: null, thumbnailHeight: null, ...thumbnail }),
@@ -72,7 +78,9 @@ export function findVideos(strapi: Core.Strapi, source: AnySource, entry: Entry)
       },
       fallback: {
         title: entryTitle,
-        ...(link?.fields.thumbnailLoc ? { thumbnailLoc: link.fields.thumbnailLoc } : images[0]),
+        ...(link?.fields.thumbnailLoc
+          ? { thumbnailLoc: link.fields.thumbnailLoc }
+          : images.find(({ thumbnailLoc }) => isLasting(thumbnailLoc))),
       },
       link: link?.oembed && link,
     };

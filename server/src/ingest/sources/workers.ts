@@ -1,9 +1,10 @@
 import { atomically } from '../../db/transactions';
 import { addTasks, finishTasks, startWorker, type Task } from '../../jobs/tasks';
-import type { App } from '../../settings';
+import { sourceOf, type App } from '../../settings';
 import { groupBy, inBatches } from '../../util/batches';
 import { fromSourceEntry, toSourceEntry } from './entry-ref';
-import { refresh } from './refresh';
+import { despiteFailures } from './failures';
+import { refresh, tryLater } from './refresh';
 import { relationsOf } from './relations';
 import { usersOf } from './uses';
 
@@ -41,20 +42,30 @@ async function passOn(app: App, tasks: Task[]): Promise<void> {
   await finishTasks(strapi, tasks);
 }
 
+// About two hours.
+const MOST_TRIES_OF_UNKNOWN = 6;
+
+/** Another instance may have a source that this one lacks, so only a sync removes a source's videos. */
+async function leaveToOthers({ strapi }: App, tasks: Task[]): Promise<void> {
+  await finishTasks(strapi, tasks);
+  for (const task of tasks.filter(({ tries }) => tries < MOST_TRIES_OF_UNKNOWN))
+    await tryLater(strapi, task.subject, [task]);
+}
+
 async function refreshAll(app: App, tasks: Task[]): Promise<void> {
-  const refs = [...new Set(tasks.map(({ subject }) => subject))].map(fromSourceEntry);
-  for (const [uid, own] of groupBy(refs, (ref) => ref.uid)) {
-    await app.background.retry('Following entries', () =>
-      refresh(
-        app,
-        uid,
-        own.map(({ documentId }) => documentId)
-      )
-    );
+  for (const [uid, own] of groupBy(tasks, ({ subject }) => fromSourceEntry(subject).uid)) {
+    const documentIds = new Set(own.map(({ subject }) => fromSourceEntry(subject).documentId));
+    if (sourceOf(app.settings, uid)) await despiteFailures(refresh, app, uid, [...documentIds]);
+    else await leaveToOthers(app, own);
   }
 }
 
-export function startSourceWorkers(app: App): void {
+/** `loadSettings` comes first, since a task may be from settings that this instance has not seen yet. */
+export function startSourceWorkers(app: App, loadSettings: () => Promise<void>): void {
   startWorker(app, { kind: 'used', most: 50, work: (tasks) => passOn(app, tasks) });
-  startWorker(app, { kind: 'entry', most: 20, work: (tasks) => refreshAll(app, tasks) });
+  startWorker(app, {
+    kind: 'entry',
+    most: 20,
+    work: (tasks) => loadSettings().then(() => refreshAll(app, tasks)),
+  });
 }

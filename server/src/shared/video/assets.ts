@@ -52,9 +52,15 @@ export function assetKeyOf(url: string, { mediaUrl }: Bases): string {
   return !parsed ? url : (isPath(own) || isLoopback(parsed) ? '' : parsed.host) + parsed.pathname;
 }
 
-/** The path of an upload whose URL is at `base` or on this machine, as editors' tools insert it. */
-export function pathOfUpload(url: string, base?: string): string | undefined {
-  if (base && url.startsWith(`${base}/uploads/`)) return url.slice(base.length);
+/** The path of an upload whose URL is at an address that the media library no longer has, or on the editor's own machine. */
+export function pathOfUpload(
+  url: string,
+  { mediaUrl }: Bases,
+  formerUrls: string[]
+): string | undefined {
+  if (!mediaUrl || url.startsWith(`${mediaUrl}/`)) return undefined;
+  const former = formerUrls.find((base) => url.startsWith(`${base}/uploads/`));
+  if (former) return url.slice(former.length);
   const parsed = hasLibraryName(url) ? parseUrl(url) : undefined;
   return parsed && isLoopback(parsed) && parsed.pathname.startsWith('/uploads/')
     ? parsed.pathname

@@ -55,6 +55,10 @@ const OF_SIGNATURE =
 
 export const isSigned = (url: string): boolean => SIGNED.test(url);
 
+/** Some tokens, such as Firebase's, are for good. These name their end, or are a JWT. */
+export const willExpire = (url: string): boolean =>
+  /[?&](?:(?:x-(?:amz|goog)-)?expires?=|(?:exp|policy|se|hdnts|__token__)=|token=eyJ)/i.test(url);
+
 export function withoutSignature(url: string): string {
   if (!isSigned(url)) return url;
   const [path, ...query] = withoutFragment(url).split(/[?&]/);
