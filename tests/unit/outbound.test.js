@@ -2,7 +2,7 @@ const dns = require('node:dns');
 
 const { createClient } = require('../../server/src/outbound/client');
 const { fetchThumbnail } = require('../../server/src/outbound/images');
-const { describeLink } = require('../../server/src/ingest/links');
+const { describeLink } = require('../../server/src/ingest/providers/links');
 const { isPublicAddress } = require('../../server/src/shared/rules/warnings');
 const { startMock } = require('../support/http');
 
