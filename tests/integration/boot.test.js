@@ -51,7 +51,7 @@ test("a user's own fields live beside ours, even those that their copy of the sc
 
   const file = project.write(
     'videos.csv',
-    `loc,contentLoc,title\n${video('a').loc},${video('a').contentLoc},Renamed\n`
+    `loc,contentLoc,category\n${video('a').loc},${video('a').contentLoc},Added\n`
   );
   await app.run(
     ({ strapi }, file) =>
@@ -65,7 +65,7 @@ test("a user's own fields live beside ours, even those that their copy of the sc
     status: 'published',
     populate: 'article',
   });
-  expect(live).toMatchObject({ title: 'Renamed', season: 3, article: { title: 'A' } });
+  expect(live).toMatchObject({ category: 'Added', season: 3, article: { title: 'A' } });
 });
 
 test('the Content Manager starts with labels, hints and a layout that holds every field', async () => {
