@@ -5,7 +5,8 @@ import type { StrapiApp } from '@strapi/strapi/admin';
 import { actionId } from '../../server/src/shared/api';
 import { INPUTS, type Input } from '../../server/src/shared/fields/inputs';
 import { PLUGIN_ID } from '../../server/src/shared/ids';
-import { addStateColumn, lockSourcedVideos, restrictionAction, sidePanels } from './extensions';
+import { lockSourcedVideos, sidePanels } from './edit-view';
+import { addColumns, FindByRights, namingSourcedVideos, rightsActions } from './list-view';
 import { message } from './message';
 
 export default {
@@ -40,8 +41,11 @@ export default {
   bootstrap(app: Pick<StrapiApp, 'getPlugin' | 'registerHook'>): void {
     const manager = app.getPlugin('content-manager').apis as unknown as ContentManagerPlugin;
     manager.addEditViewSidePanel(sidePanels);
-    manager.addBulkAction([restrictionAction('restriction'), restrictionAction('platform')]);
+    manager.addBulkAction((actions) => [...actions.map(namingSourcedVideos), ...rightsActions]);
+    app
+      .getPlugin('content-manager')
+      .injectComponent('listView', 'actions', { name: PLUGIN_ID, Component: FindByRights });
     manager.addDocumentAction((actions) => actions.map(lockSourcedVideos));
-    app.registerHook('Admin/CM/pages/ListView/inject-column-in-table', addStateColumn);
+    app.registerHook('Admin/CM/pages/ListView/inject-column-in-table', addColumns);
   },
 };

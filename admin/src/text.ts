@@ -31,7 +31,15 @@ export function useText(): Translate {
       formatMessage({ id: `${PLUGIN_ID}.rule.${code}`, defaultMessage: MESSAGES[code] }, values);
     t.labelled = (problem) =>
       t('common.labelled', { label: t.label(problem.field), message: t.problem(problem) });
-    t.date = (time) => formatDate(time, { dateStyle: 'medium', timeStyle: 'short' });
+    t.date = (time) =>
+      formatDate(time, {
+        year: 'numeric',
+        month: 'short',
+        day: 'numeric',
+        hour: 'numeric',
+        minute: '2-digit',
+        timeZoneName: 'short',
+      });
     return t;
   }, [formatMessage, formatDate]);
 }

@@ -31,7 +31,7 @@ import { services } from './services';
 import { validateConfig } from './settings/schema';
 import { INPUTS, PLUGIN_ID, VIDEO_UID } from './shared';
 import { linkTablesOf, persistTables } from './strapi/database';
-import { registerActions } from './strapi/plugins';
+import { nameRelatedVideosByTitle, registerActions } from './strapi/plugins';
 import { releaseUnawaitedWork, watchDocumentCalls } from './strapi/unawaited-work';
 import { startUpkeep } from './upkeep';
 import { loadSettings, watchSettings } from './upkeep/settings';
@@ -82,6 +82,7 @@ async function bootstrap({ strapi }: Host): Promise<void> {
   watchSources(runtime);
   rescueFromDeletedLocales(runtime);
   await registerActions(strapi);
+  await nameRelatedVideosByTitle(strapi);
   runtime.feeds.start();
   startUpkeep(runtime);
   startSchedules(runtime);

@@ -116,7 +116,9 @@ async function benchSize(project, size) {
   more['Feeds page, counted afresh'] = await measure(app, () =>
     app.admin('GET', '/video-sitemap/overview')
   );
-  more['Its count of drafts'] = await measure(app, () => app.admin('GET', '/video-sitemap/drafts'));
+  more['Its count of drafts'] = await measure(app, () =>
+    app.admin('GET', '/video-sitemap/count?group=drafts')
+  );
   await restart();
   more['Index, counted afresh'] = await measure(app, () => get(app, SITEMAP));
   const [files, pages] = [each.sitemap.first.result, each.mrss.first.result];

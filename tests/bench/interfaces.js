@@ -58,9 +58,9 @@ async function timeServer(app, project) {
       applyToLive: true,
     }),
     'Admin: feeds page counts': own('GET', '/overview'),
-    'Admin: count of drafts': own('GET', '/drafts'),
-    'Admin: listed videos': own('GET', '/group?group=listed'),
-    'Admin: expired videos': own('GET', '/group?group=expired'),
+    'Admin: count of drafts': own('GET', '/count?group=drafts'),
+    'Admin: listed videos': own('GET', '/videos?group=listed'),
+    'Admin: expired videos': own('GET', '/videos?group=expired'),
     "Admin: list (Strapi's own query)": () =>
       ok(app.admin('GET', `${MANAGER}?page=1&pageSize=20&sort=id:DESC&locale=en`)),
   };

@@ -35,8 +35,8 @@ test('the bulk action restricts live videos without publishing pending changes',
     await expect(dialog.getByRole('button', { name: 'Apply' })).toBeDisabled();
   }
   await dialog.getByRole('textbox').pressSequentially('germ\n');
-  await expect(dialog).toContainText('keep their present rule in the feeds');
-  await dialog.getByRole('checkbox', { name: /live versions of the 2 published/ }).click();
+  await expect(dialog).toContainText('keep their present rights in the feeds');
+  await dialog.getByRole('checkbox', { name: 'Also the live versions' }).click();
   await review(page, 'bulk');
   await dialog.getByRole('button', { name: 'Apply' }).click();
 
@@ -79,7 +79,7 @@ test('the feeds page guides a first visit, then counts, explains and regenerates
     '1 Drafts',
     '1 Left out',
   ]) {
-    await expect(page.getByRole('button', { name })).toBeVisible();
+    await expect(page.getByRole('link', { name })).toBeVisible();
   }
   await expect(region(page, /What was left out/)).toContainText('Thumbnail URL: This is required.');
   await expect(region(page, 'Feed URLs')).toContainText('pages are on www.example.com');
@@ -97,9 +97,9 @@ test('the feeds page guides a first visit, then counts, explains and regenerates
       .update({ thumbnail_loc: 'https://img.example.com/7.jpg' })
   );
   await page.getByRole('button', { name: 'Regenerate now' }).click();
-  await expect(page.getByRole('button', { name: '1,481 Listed' })).toBeVisible();
+  await expect(page.getByRole('link', { name: '1,481 Listed' })).toBeVisible();
   await review(page, 'feeds-below');
-  await page.getByRole('button', { name: '1 Scheduled' }).click();
+  await page.getByRole('link', { name: '1 Scheduled' }).click();
   await page.getByRole('link', { name: 'Braiding brioche' }).click();
   await expect(panelOf(page)).toContainText('Scheduled until');
 });

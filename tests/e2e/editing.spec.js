@@ -142,7 +142,7 @@ test('opening and publishing a video changes none of its values', async ({ edito
 test('a date picked in the future schedules the video', async ({ editor: page, app }) => {
   const { documentId } = await act(app, 'create', { data: video('a') });
   await page.goto(`${app.url}${LIST}/${documentId}`);
-  await inputOf(page, 'publicationDate').pressSequentially('03/04/2090');
+  await inputOf(page, 'publicationDate').pressSequentially('2090-03-04');
   await page.keyboard.press('Enter');
   await expect(panelOf(page)).toContainText('held back until this date');
   expect(await publishForm(page)).toBe(200);

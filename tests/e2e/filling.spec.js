@@ -1,5 +1,6 @@
 const { setTimeout: sleep } = require('node:timers/promises');
 
+const { image } = require('../support/library');
 const { UID } = require('../support/strapi');
 const { act, video } = require('../support/videos');
 const {
@@ -14,9 +15,15 @@ const {
   test,
 } = require('./fixtures');
 
+async function expectValues(page, values) {
+  for (const [field, value] of Object.entries(values))
+    await expect(inputOf(page, field)).toHaveValue(value);
+}
+
 test('the media library fills the URL, type, size and dimensions', async ({
   editor: page,
   app,
+  mock,
 }) => {
   const bytes = await page.evaluate(async () => {
     const canvas = Object.assign(document.createElement('canvas'), { width: 320, height: 180 });
@@ -64,6 +71,43 @@ test('the media library fills the URL, type, size and dimensions', async ({
     await expect(inputOf(page, field)).toHaveValue(String(value));
   }
   await expect(panelOf(page).getByRole('img', { name: 'Thumbnail' })).toBeVisible();
+
+  // After a save, a typed URL drops what the pick gave, and a pick keeps what was typed.
+  await inputOf(page, 'width').fill('640');
+  await page.getByRole('button', { name: 'Save' }).click();
+  await page.waitForURL((url) => !url.pathname.endsWith('create'));
+  await page.reload();
+  await inputOf(page, 'contentLoc').fill('https://cdn.example.com/other.mp4');
+  await inputOf(page, 'thumbnailLoc').fill(`${mock.url}/bread.svg`);
+  await expectValues(page, {
+    mimeType: '',
+    fileSize: '',
+    duration: '',
+    height: '',
+    width: '640',
+    thumbnailWidth: '',
+  });
+  await fieldOf(page, 'contentLoc')
+    .getByRole('button', { name: /Media library/ })
+    .click();
+  await page.getByRole('dialog').getByRole('checkbox', { name: 'clip.webm' }).click();
+  await page.getByRole('button', { name: 'Finish' }).click();
+  await expectValues(page, { height: '180', width: '640' });
+
+  await fieldOf(page, 'thumbnailLoc')
+    .getByRole('button', { name: /Media library/ })
+    .click();
+  await page.getByRole('button', { name: 'Add more assets' }).click();
+  const buffer = await image(40, 20);
+  await page
+    .getByRole('dialog')
+    .locator('input[type=file]')
+    .setInputFiles({ name: 'tiny.png', mimeType: 'image/png', buffer });
+  await page.getByRole('button', { name: /^Upload 1 asset/ }).click();
+  await expect(page.getByRole('tab', { name: /Selected files\s*1/i })).toBeVisible();
+  await page.getByRole('button', { name: 'Finish' }).click();
+  await expect(inputOf(page, 'thumbnailLoc')).toHaveValue(/tiny/);
+  await expect(panelOf(page)).toContainText('no thumbnail under 60 × 30');
 });
 
 test('a pasted link fills the form, and asks before replacing what was typed', async ({
@@ -86,7 +130,9 @@ test('a pasted link fills the form, and asks before replacing what was typed', a
   await inputOf(page, 'title').fill('My own title');
   const link = page.getByRole('textbox', { name: 'Video link' });
   await paste(page, link, 'https://vimeo.com/42/abc123def0');
-  await expect(page.getByRole('dialog')).toContainText('Yours: “My own title”');
+  await expect(page.getByRole('group', { name: 'Replace what you typed?' })).toContainText(
+    'Yours: My own title'
+  );
   await review(page, 'link');
   await page.getByRole('button', { name: 'Keep mine' }).click();
   const expected = {
@@ -102,9 +148,50 @@ test('a pasted link fills the form, and asks before replacing what was typed', a
 
   await link.fill('vimeo.com/7');
   await link.press('Enter');
-  await page.getByRole('button', { name: 'Replace ticked' }).click();
   await expect(inputOf(page, 'playerLoc')).toHaveValue('https://player.vimeo.com/video/7');
+  await expectValues(page, {
+    title: 'My own title',
+    description: '',
+    duration: '',
+    thumbnailLoc: '',
+  });
   await expect(page.getByText('Vimeo says that this video is private or gone.')).toBeVisible();
+});
+
+test('a slow link takes neither the focus nor a schedule', async ({ editor: page, app, mock }) => {
+  let answer;
+  const reply = {
+    body: JSON.stringify({ title: 'Theirs', upload_date: '2020-01-02 03:04:05', duration: 103 }),
+  };
+  const asked = new Promise(
+    (resolve) =>
+      (mock.routes['/oembed'] = () => new Promise((go) => resolve((answer = () => go(reply)))))
+  );
+  const { documentId } = await act(app, 'create', {
+    data: video('a', { duration: 5, publicationDate: '2090-01-01T00:00:00Z' }),
+  });
+  await page.goto(`${app.url}${LIST}/${documentId}`);
+  await paste(
+    page,
+    page.getByRole('textbox', { name: 'Video link' }),
+    '<iframe src="//player.vimeo.com/video/9"></iframe>'
+  );
+  await inputOf(page, 'title').fill('Half a');
+  await asked;
+  answer();
+  const offers = page.getByRole('group', { name: 'Replace what you typed?' });
+  await expect(offers).toContainText(/Yours: 0:05The link’s: 1:43.*The link’s: Jan 2, 2020/);
+  await page.keyboard.type(' title');
+  await expect(offers).toContainText('Yours: Half a title');
+  await offers.getByRole('checkbox', { name: 'Title' }).press('Space');
+  await review(page, 'offers');
+  await offers.getByRole('button', { name: 'Replace ticked' }).press('Enter');
+  await expectValues(page, {
+    title: 'Half a title',
+    duration: '1:43',
+    publicationDate: '2090-01-01',
+    playerLoc: 'https://player.vimeo.com/video/9',
+  });
 });
 
 test('only the latest link counts, however slow an earlier one is', async ({
@@ -127,7 +214,7 @@ test('only the latest link counts, however slow an earlier one is', async ({
   await (await slow).finished();
   await expect(panelOf(page)).toContainText('Quick');
   await page.waitForTimeout(300);
-  await expect(page.getByRole('dialog')).toHaveCount(0);
+  await expect(inputOf(page, 'title')).toHaveValue('Quick');
 });
 
 test("another file drops the old one's size, within the role's rights", async ({ page, app }) => {

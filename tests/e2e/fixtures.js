@@ -16,7 +16,7 @@ const OURS = '[data-video-field], [data-video-panel], [role=dialog]';
 
 // A refused publish or setting, which tests ask for, and Strapi's probes for features that the app lacks.
 const NOT_OURS =
-  /status of 400 .*(?:actions\/publish|video-sitemap\/settings)|status of 404 .*\/(?:ai-[\w-]+|preview\/url)/;
+  /status of 400 .*(?:actions\/publish|video-sitemap\/settings|video-sitemap\.video\/\w+)|status of 404 .*\/(?:ai-[\w-]+|preview\/url)/;
 
 async function signIn(page, app, { email, password }) {
   await page.goto(`${app.url}/admin/auth/login`);
@@ -26,8 +26,8 @@ async function signIn(page, app, { email, password }) {
   await page.waitForURL(/\/admin\/?$/);
 }
 
-async function startAdmin(settings) {
-  const project = await createProject();
+async function startAdmin(settings, files) {
+  const project = await createProject({ files });
   return { project, app: await project.start({ settings, env: { SERVE_ADMIN: 'true' } }) };
 }
 
@@ -100,7 +100,8 @@ const test = base.extend({
 });
 
 /** In both themes: axe finds nothing serious in our components, and a screenshot is kept to look at. */
-async function review(page, name) {
+async function review(page, name, size) {
+  if (size) await page.setViewportSize(size);
   await page.evaluate(require('axe-core').source);
   for (const colorScheme of ['dark', 'light']) {
     await page.emulateMedia({ colorScheme });
@@ -125,6 +126,9 @@ async function review(page, name) {
   }
 }
 
+const LAPTOP = { width: 1366, height: 657 };
+const PHONE = { width: 390, height: 760 };
+
 const region = (page, name) => page.getByRole('region', { name });
 const fieldOf = (page, name) => page.locator(`[data-video-field=${name}]`);
 const inputOf = (page, name) =>
@@ -146,6 +150,8 @@ async function publishForm(page) {
 module.exports = {
   test,
   expect,
+  LAPTOP,
+  PHONE,
   LIST,
   FEEDS_PAGE,
   signIn,

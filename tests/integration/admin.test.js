@@ -12,7 +12,7 @@ beforeAll(() => addLocale(app, 'fr'));
 const dataOf = async (user, method, path, body) =>
   (await user(method, `/video-sitemap${path}`, body)).body.data;
 const titlesIn = async (group, user = app.admin, offset = 0) =>
-  (await dataOf(user, 'GET', `/group?group=${group}&offset=${offset}`)).items.map(
+  (await dataOf(user, 'GET', `/videos?group=${group}&offset=${offset}`)).items.map(
     ({ title }) => title
   );
 const ONLY_IN_CANADA = {
@@ -29,6 +29,8 @@ const EDITOR_ROUTES = [
   'POST /link',
   'POST /restrict',
   'POST /reset',
+  'GET /translations',
+  'GET /locales',
   'POST /media-url',
 ];
 const GUARDED_ROUTES = [
@@ -37,8 +39,8 @@ const GUARDED_ROUTES = [
   'POST /imports/restore',
   ...[
     'overview',
-    'drafts',
-    'group',
+    'count',
+    'videos',
     'findings/sync',
     'findings/check',
     'export',
@@ -47,7 +49,7 @@ const GUARDED_ROUTES = [
     'imports/lines',
     'imports/report.csv',
   ].map((path) => `GET /${path}`),
-  ...['regenerate', 'sync', 'import', 'check'].flatMap((kind) => [
+  ...['regenerate', 'sync', 'import', 'check', 'restrict'].flatMap((kind) => [
     `GET /jobs/${kind}`,
     `POST /jobs/${kind}`,
     `POST /jobs/${kind}/cancel`,
@@ -185,14 +187,14 @@ test('each count leads to its videos, page by page', async () => {
 
   expect(await dataOf(app.admin, 'GET', '/overview')).toMatchObject({
     counts: { listed: 30, scheduled: 1, expiring: 1, expired: 1, leftOut: 1 },
-    files: [{ url: `${app.url}/video-sitemap.xml` }],
+    files: [{ url: `${app.url}/video-sitemap.xml`, videos: 30 }],
     otherHosts: ['www.example.com'],
   });
-  expect(await dataOf(app.admin, 'GET', '/drafts')).toBe(1);
+  expect(await dataOf(app.admin, 'GET', '/count?group=drafts')).toBe(1);
   const groups = await Promise.all(
     ['scheduled', 'expiring', 'expired', 'leftOut', 'drafts'].map((group) => titlesIn(group))
   );
   expect(groups).toEqual([['later'], ['twin'], ['over'], ['v0'], ['brouillon']]);
   expect(await titlesIn('listed', app.admin, 25)).toEqual(['v5', 'v4', 'v3', 'v2', 'v1']);
-  expect((await app.admin('GET', '/video-sitemap/group?group=all')).status).toBe(400);
+  expect((await app.admin('GET', '/video-sitemap/videos?group=all')).status).toBe(400);
 });

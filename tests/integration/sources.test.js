@@ -87,7 +87,7 @@ const problems = async () =>
   (await app.admin('GET', '/video-sitemap/findings/sync')).body.data.items;
 
 const leftOut = async () =>
-  (await app.admin('GET', '/video-sitemap/group?group=leftOut')).body.data.items;
+  (await app.admin('GET', '/video-sitemap/videos?group=leftOut')).body.data.items;
 
 async function identities() {
   const { values } = await fetchXml(app, '/video-mrss.xml');

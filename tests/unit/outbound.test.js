@@ -110,7 +110,8 @@ describe('a pasted link', () => {
     allowed.routes['/oembed'] = route;
     allowed.requests.length = 0;
     const oembedEndpoints = new Proxy({}, { get: () => `${allowed.url}/oembed` });
-    return describeLink(through, { outbound: { oembedEndpoints } }, link);
+    const settings = { outbound: { oembedEndpoints }, bases: { dailymotionPlayer: 'xown' } };
+    return describeLink({ client: through, settings, background: {} }, link);
   };
   const UID = 'ea95132c15732412d22c1476fa83f27a';
   const GUID = 'eb1c4f77-0cda-46be-b47d-1118ad7c2ffe';
@@ -152,7 +153,7 @@ describe('a pasted link', () => {
       `https://iframe.mediadelivery.net/embed/759/${GUID}`,
     ],
   ])('%s keeps what follows from it when the video is private', async (link, fields, asked) => {
-    expect(await describeIt(link, { status: 401 })).toEqual({
+    expect(await describeIt(link, { status: 404 })).toEqual({
       provider: expect.any(String),
       fields,
       failure: 'private',
@@ -190,6 +191,58 @@ describe('a pasted link', () => {
     ],
   ])('%s needs no network', async (link, fields) => {
     expect([(await describeIt(link)).fields, allowed.requests]).toEqual([fields, []]);
+  });
+
+  test.each([
+    [
+      '<div><iframe width="640" src="//www.youtube.com/embed/abcDEF_-123?a=1&amp;b=2"></iframe></div>',
+      { ...youtube, playerLoc: `${youtube.playerLoc}?a=1&b=2` },
+    ],
+    ['//www.youtube.com/embed/abcDEF_-123', youtube],
+    ["<iframe src='https://player.example.com/7'>", { playerLoc: 'https://player.example.com/7' }],
+    [
+      '<video controls><source src="/uploads/a.webm"></video>',
+      { contentLoc: '/uploads/a.webm', mimeType: 'video/webm' },
+    ],
+    [
+      'https://www.dropbox.com/s/x1/reel.mp4?dl=0',
+      { contentLoc: 'https://www.dropbox.com/s/x1/reel.mp4?raw=1', mimeType: 'video/mp4' },
+    ],
+    [
+      'https://stream.mux.com/Ab01.m3u8?token=a.b.c',
+      {
+        contentLoc: 'https://stream.mux.com/Ab01.m3u8?token=a.b.c',
+        mimeType: 'application/vnd.apple.mpegurl',
+      },
+    ],
+    [
+      'https://player.mux.com/Ab01?playback-token=a.b.c',
+      { playerLoc: 'https://player.mux.com/Ab01?playback-token=a.b.c' },
+    ],
+    [
+      `https://video.bunnycdn.com/play/759/${GUID}?token=a&expires=1`,
+      { playerLoc: `https://player.mediadelivery.net/embed/759/${GUID}?token=a&expires=1` },
+    ],
+    [
+      'drive.google.com/file/d/1aB-c/view?usp=sharing',
+      { playerLoc: 'https://drive.google.com/file/d/1aB-c/preview' },
+    ],
+    ['https://www.youtube.com/@example', {}],
+  ])('%s gives %j', async (link, fields) => {
+    expect((await describeIt(link, { status: 404 })).fields).toEqual(fields);
+  });
+
+  test("tells a video that may not be embedded from a private one, and names Dailymotion's player", async () => {
+    expect((await describeIt('youtu.be/abcDEF_-123', { status: 401 })).failure).toBe(
+      'notEmbeddable'
+    );
+    for (const [link, player] of [
+      ['dai.ly/x8abc', 'xown'],
+      ['geo.dailymotion.com/player/xits.html?video=x8abc', 'xits'],
+    ]) {
+      await describeIt(link, { status: 404 });
+      expect(allowed.requests[0].query.get('player')).toBe(player);
+    }
   });
 
   test("takes from the provider's reply what the rules accept", async () => {

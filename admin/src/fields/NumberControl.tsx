@@ -1,24 +1,27 @@
 import { TextInput, type TextInputProps } from '@strapi/design-system';
 import { useState, type ComponentType, type ReactElement } from 'react';
 
-import { parseDuration, toClock } from '../../../server/src/shared';
+import { parseSeconds, parseWhole, quoted, toClock, toNumber } from '../../../server/src/shared';
 import type { ControlProps } from './frame';
 
 interface Notation {
-  /** NaN for text that is no number. */
-  parse(text: string): number | string;
+  /** Gives something else, or NaN, for text that is no number. */
+  parse(text: string): unknown;
   format(value: unknown): string;
 }
 
 const plain = (parse: Notation['parse']): Notation => ({ parse, format: String });
 
-export const WHOLE = plain(Number);
+export const WHOLE = plain(parseWhole);
 // The Content Manager takes a big integer only as text.
-export const BIG_WHOLE = plain(String);
+export const BIG_WHOLE = plain((text) => {
+  const count = parseWhole(text);
+  return typeof count === 'number' ? String(count) : count;
+});
 // 1,299 could hold thousands or decimals, so it is no number.
 export const DECIMAL = plain((text) => Number(text.replace(/,(?!\d{3})/, '.')));
 export const DURATION: Notation = {
-  parse: parseDuration,
+  parse: (text) => parseSeconds(text, true),
   format: (value) =>
     Number.isInteger(value) && Number(value) > 0 ? toClock(Number(value)) : String(value),
 };
@@ -33,7 +36,9 @@ export function NumberInput({ notation, value, onChange, ...props }: Props): Rea
 
   function onType(text: string): void {
     const parsed = text.trim() ? notation.parse(text.trim()) : null;
-    const next = Number.isNaN(parsed) || parsed === Infinity ? text : parsed;
+    const isRead = parsed === null || Number.isFinite(toNumber(parsed));
+    // In quotes where the rules would read it in a way that may not be meant.
+    const next = isRead ? parsed : Number.isNaN(toNumber(text)) ? text : quoted(text);
     setTyped({ text, value: next });
     onChange(next);
   }

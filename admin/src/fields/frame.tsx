@@ -10,6 +10,7 @@ import {
 } from 'react';
 
 import {
+  afterTyping,
   FIELDS,
   FIXED_BY_SOURCE,
   isField,
@@ -19,6 +20,7 @@ import {
 import type { Field as VideoField } from '../../../server/src/shared/video/types';
 import { useText } from '../text';
 import { isMissing, useBases, verdictOf } from './rules';
+import { useFill } from './useFill';
 import { useSource } from './useSource';
 
 /** What the Content Manager gives a custom field. */
@@ -84,12 +86,14 @@ export function framed(
     const error = useMessage(field, isTouched, props.error);
     const isFixed = field !== undefined && FIXED_BY_SOURCE.includes(field);
     const disabled = useSource(isFixed) !== undefined || Boolean(props.disabled);
+    const fill = useFill();
     const onChange = useCallback(
       (value: unknown) => {
         setTouched(true);
-        setInForm(name, value);
+        if (field) fill((form) => afterTyping(form, field, value), field);
+        else setInForm(name, value);
       },
-      [name, setInForm]
+      [name, field, fill, setInForm]
     );
     const { label, placeholder, value } = props;
     const shared = { field, label, placeholder, value, disabled, onChange };

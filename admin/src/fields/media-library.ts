@@ -1,14 +1,8 @@
-import { factsOf, isPath, withoutSignature } from '../../../server/src/shared';
-import type { Asset, AssetField, Unchecked } from '../../../server/src/shared';
+import { isPath } from '../../../server/src/shared';
+import type { Asset, Unchecked } from '../../../server/src/shared';
 import { backendUrl } from '../strapi/paths';
 
 const reachable = ({ url }: Asset): string => (isPath(url) ? backendUrl() + url : url);
-
-/** A path survives a change of host, and a private bucket's signature would expire. */
-export const fieldsOfAsset = (field: AssetField, asset: Asset): Unchecked => ({
-  [field]: withoutSignature(asset.url),
-  ...factsOf(field, asset),
-});
 
 function readMetadata(url: string): Promise<Unchecked> {
   return new Promise((resolve) => {

@@ -1,22 +1,36 @@
 import { useDocumentRBAC, useForm } from '@strapi/strapi/admin';
+import { useCallback } from 'react';
+import { FIELD_NAMES, type Field, type Filled } from '../../../server/src/shared';
 
-import type { Unchecked } from '../../../server/src/shared';
-
-/** The fields that the role may change in the open video. */
-export function useEditable(): string[] {
-  const isStored = useForm('useEditable', ({ initialValues }) => 'documentId' in initialValues);
-  return useDocumentRBAC('useEditable', (rights) =>
-    isStored ? rights.canUpdateFields : rights.canCreateFields
+/** The fields that the role may read, or change, in the open video. */
+export function useAllowedFields(right: 'canReadFields' | 'canUpdateFields'): string[] {
+  const isStored = useForm(
+    'useAllowedFields',
+    ({ initialValues }) => 'documentId' in initialValues
+  );
+  return useDocumentRBAC(
+    'useAllowedFields',
+    (rights) => rights[isStored ? right : 'canCreateFields']
   );
 }
 
-/** Sets several fields of the form; an undefined value leaves its field as it is. */
-export function useFill(): (fields: Unchecked) => void {
+export const useEditable = (): string[] => useAllowedFields('canUpdateFields');
+
+/** Makes the form what `change` makes of its present values, as far as the role may. `own` is set in any case. */
+export function useFill(): (change: (form: Filled) => Filled, own?: Field) => void {
   const setField = useForm('useFill', ({ onChange }) => onChange);
+  const getValues = useForm('useFill', (form) => form.getValues as () => Filled);
   const editable = useEditable();
-  return (fields) => {
-    for (const [name, value] of Object.entries(fields)) {
-      if (value !== undefined && editable.includes(name)) setField(name, value);
-    }
-  };
+  return useCallback(
+    (change, own) => {
+      const before = getValues();
+      const after = change(before);
+      for (const name of FIELD_NAMES) {
+        if (name === own || (after[name] !== before[name] && editable.includes(name)))
+          setField(name, after[name]);
+      }
+      if (after.filledFrom !== before.filledFrom) setField('filledFrom', after.filledFrom);
+    },
+    [setField, getValues, editable]
+  );
 }

@@ -1,17 +1,11 @@
 import { Box, Typography } from '@strapi/design-system';
 import type { ReactElement } from 'react';
 import { useIntl } from 'react-intl';
+import { Link } from 'react-router-dom';
 import { styled } from 'styled-components';
 
-import { GROUPS, type Group, type ListedVideo } from '../../../server/src/shared';
-import { Stack, Text } from '../components/Stack';
-import { explain } from '../components/State';
-import { TitleLink } from '../components/TitleLink';
-import { sourcePath, videoPath } from '../strapi/paths';
+import { GROUPS, type Group } from '../../../server/src/shared';
 import { useText } from '../text';
-import { RemoteTable } from './PagedTable';
-import { Section } from './Section';
-import { Unmade } from './Sources';
 
 const Tiles = styled.div`
   display: grid;
@@ -19,13 +13,7 @@ const Tiles = styled.div`
   gap: ${({ theme }) => theme.spaces[4]};
 `;
 
-interface Props {
-  counts: Partial<Record<Group, number>>;
-  open?: Group;
-  onOpen(group?: Group): void;
-}
-
-export function Counts({ counts, open, onOpen }: Props): ReactElement {
+export function Counts({ counts }: { counts: Partial<Record<Group, number>> }): ReactElement {
   const t = useText();
   const { formatNumber } = useIntl();
   return (
@@ -35,16 +23,14 @@ export function Counts({ counts, open, onOpen }: Props): ReactElement {
         return (
           <Box
             key={group}
-            tag="button"
-            type="button"
-            aria-expanded={group === open}
-            onClick={() => onOpen(group === open ? undefined : group)}
+            tag={Link}
+            to={`?tab=videos&group=${group}`}
+            style={{ textDecoration: 'none' }}
             padding={4}
             background="neutral0"
-            borderColor={group === open ? 'primary600' : 'neutral0'}
+
             shadow="tableShadow"
-            textAlign="start"
-            cursor="pointer"
+
             hasRadius
           >
             <Typography
@@ -61,38 +47,5 @@ export function Counts({ counts, open, onOpen }: Props): ReactElement {
         );
       })}
     </Tiles>
-  );
-}
-
-function StateOf({ listing, draftProblems, source, locale }: ListedVideo): ReactElement {
-  const t = useText();
-  return (
-    <Stack gap={1}>
-      <Text>{[explain(t, listing), ...draftProblems.map(t.labelled)].join(' ')}</Text>
-      {source && (
-        <TitleLink to={sourcePath({ ...source, locale })} title={t('panel.source.open')} />
-      )}
-    </Stack>
-  );
-}
-
-export function GroupList({ group, unmade }: { group: Group; unmade: number }): ReactElement {
-  const t = useText();
-  const hasUnmade = group === 'leftOut' && unmade > 0;
-  return (
-    <Section title={t(group === 'leftOut' ? 'group.leftOut.why' : `group.${group}`)}>
-      <RemoteTable
-        key={group}
-        route="GET /group"
-        input={{ group }}
-        whenEmpty={!hasUnmade && <Text>{t('common.none')}</Text>}
-        columns={[
-          [t('common.video'), (video) => <TitleLink to={videoPath(video)} title={video.title} />],
-          [t('common.locale'), ({ locale }) => locale],
-          [t('group.state'), (video) => <StateOf {...video} />],
-        ]}
-      />
-      {hasUnmade && <Unmade />}
-    </Section>
   );
 }

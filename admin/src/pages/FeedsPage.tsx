@@ -9,21 +9,28 @@ import { useText } from '../text';
 import { CheckTab } from './CheckTab';
 import { ImportTab } from './import/ImportTab';
 import { OverviewTab } from './OverviewTab';
+import { VideosTab } from './videos/VideosTab';
 
 export default function FeedsPage(): ReactElement {
   const t = useText();
   const [search, setSearch] = useSearchParams();
-  const allowed = { overview: useMay('read'), import: useMay('import'), check: useMay('check') };
+  const allowed = {
+    overview: useMay('read'),
+    videos: true,
+    import: useMay('import'),
+    check: useMay('check'),
+  };
   const { data: overview, error, refetch } = useRead('GET /overview', allowed.overview && {});
   if (!allowed.overview || (isRecord(error) && error.status === 403)) return <Page.NoPermissions />;
   if (!overview) return error ? <Page.Error /> : <Page.Loading />;
 
   const content = {
     overview: <OverviewTab overview={overview} />,
+    videos: <VideosTab unmade={overview.unmade} />,
     import: <ImportTab isOpen={search.get('tab') === 'import'} />,
     check: <CheckTab />,
   };
-  const tabs = (['overview', 'import', 'check'] as const).filter((tab) => allowed[tab]);
+  const tabs = (['overview', 'videos', 'import', 'check'] as const).filter((tab) => allowed[tab]);
   const current = tabs.find((tab) => tab === search.get('tab')) ?? 'overview';
   function open(tab: string): void {
     setSearch({ tab });

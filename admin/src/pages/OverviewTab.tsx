@@ -2,19 +2,20 @@ import { Flex, LinkButton } from '@strapi/design-system';
 import { Plus } from '@strapi/icons';
 import { useNotification } from '@strapi/strapi/admin';
 import type { ReactElement } from 'react';
-import { Link, useSearchParams } from 'react-router-dom';
+import { Link } from 'react-router-dom';
 
-import { GROUPS, type Overview } from '../../../server/src/shared';
+import { type Overview } from '../../../server/src/shared';
 import { Stack } from '../components/Stack';
 import { NEW_VIDEO_PATH, SETTINGS_PATH } from '../strapi/paths';
 import { useMay, useRead } from '../strapi/requests';
 import { useText } from '../text';
 import { FeedUrls, MediaAddress, SitemapFiles } from './Addresses';
-import { Counts, GroupList } from './Counts';
+import { Counts } from './Counts';
 import { Export } from './Export';
 import { JobSection, useJob } from './job';
 import { Section } from './Section';
-import { Sources } from './Sources';
+import { Sources, Unmade } from './Sources';
+import { Found } from './videos/Found';
 
 function Regenerate(): ReactElement | false {
   const t = useText();
@@ -49,20 +50,23 @@ function FirstSteps(): ReactElement {
 }
 
 export function OverviewTab({ overview }: { overview: Overview }): ReactElement {
-  const [search, setSearch] = useSearchParams();
-  const drafts = useRead('GET /drafts');
+  const t = useText();
+  const drafts = useRead('GET /count', { group: 'drafts' });
   const counts = { ...overview.counts, drafts: drafts.data };
-  const open = GROUPS.find((group) => group === search.get('group'));
-  const shown = open ?? (counts.leftOut ? 'leftOut' : undefined);
 
   return (
     <Stack gap={6}>
       {Object.values(counts).every((count) => count === 0) ? (
         <FirstSteps />
       ) : (
-        <Counts counts={counts} open={open} onOpen={(group) => setSearch(group ? { group } : {})} />
+        <Counts counts={counts} />
       )}
-      {shown && <GroupList group={shown} unmade={overview.unmade} />}
+      {counts.leftOut > 0 && (
+        <Section title={t('group.leftOut.why')}>
+          <Found filter={{ group: 'leftOut' }} />
+          <Unmade />
+        </Section>
+      )}
       <MediaAddress {...overview} />
       <FeedUrls {...overview} />
       {overview.files.length > 0 && <SitemapFiles {...overview} />}

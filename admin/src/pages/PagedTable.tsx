@@ -69,7 +69,7 @@ export function PagedTable<Item>({ columns, page, offset, onOffset }: Props<Item
   );
 }
 
-type PagedRoute = Route & (`GET /findings/${string}` | 'GET /group' | 'GET /imports/lines');
+type PagedRoute = Route & (`GET /findings/${string}` | 'GET /videos' | 'GET /imports/lines');
 type ItemOf<Name extends PagedRoute> = OutputOf<Name>['items'][number];
 
 interface RemoteProps<Name extends PagedRoute> {

@@ -6,7 +6,7 @@ import { ErrorNote, Note, Stack, Text } from '../components/Stack';
 import { explain, explainUnmade, StateBadge } from '../components/State';
 import { TitleLink } from '../components/TitleLink';
 import { videoPath } from '../strapi/paths';
-import { useMayReadVideos } from '../strapi/requests';
+import { useMayOnVideos } from '../strapi/requests';
 import { useText } from '../text';
 
 function Video(video: ListedVideo): ReactElement {
@@ -16,7 +16,7 @@ function Video(video: ListedVideo): ReactElement {
   return (
     <Stack gap={1}>
       <Flex gap={2} justifyContent="space-between" alignItems="flex-start">
-        {useMayReadVideos() ? (
+        {useMayOnVideos('read') ? (
           <TitleLink to={videoPath(video)} title={title} />
         ) : (
           <Text>{title}</Text>

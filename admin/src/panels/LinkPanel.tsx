@@ -1,60 +1,87 @@
 import { Field, TextInput } from '@strapi/design-system';
-import { useForm } from '@strapi/strapi/admin';
 import { useRef, useState, type ReactElement } from 'react';
 
-import type { LinkDetails, Unchecked } from '../../../server/src/shared';
+import type { Field as VideoField, LinkDetails, Unchecked } from '../../../server/src/shared';
 import { FormButton } from '../components/FormButton';
 import { Note, Stack } from '../components/Stack';
 import { useBases } from '../fields/rules';
 import { useEditable, useFill } from '../fields/useFill';
 import { useSend } from '../strapi/requests';
 import { useText, type Translate } from '../text';
-import { offersOf, type Offer } from './offers';
-import { ReplaceDialog } from './ReplaceDialog';
+import { fillFromLink } from './fill-from-link';
+import { Offers } from './Offers';
 
-type Outcome = { filled: number; failure?: string; conflicts: Offer[] };
+interface Outcome {
+  request: number;
+  details: LinkDetails;
+  filled: number;
+  offers: Unchecked;
+}
 
 function explain(t: Translate, { failure, provider }: LinkDetails): string | undefined {
-  if (failure === 'unknownLink' || failure === 'private') return t(`link.${failure}`, { provider });
-  return failure && t('link.noDetails', { provider, reason: t(`reason.${failure}`) });
+  switch (failure) {
+    case 'unknownLink':
+    case 'noPlayer':
+    case 'private':
+    case 'notEmbeddable':
+      return t(`link.${failure}`, { provider });
+    default:
+      return failure && t('link.noDetails', { provider, reason: t(`reason.${failure}`) });
+  }
 }
 
 export default function LinkPanel(): ReactElement {
   const t = useText();
   const bases = useBases();
   const fill = useFill();
-  const getValues = useForm('LinkPanel', (form) => form.getValues);
+
   const editable = useEditable();
   const [send, isAsking] = useSend('POST /link');
   const [link, setLink] = useState('');
   const [outcome, setOutcome] = useState<Outcome>();
   const requests = useRef(0);
 
-  function accept(offers: Offer[]): number {
-    for (const { fields } of offers) fill(fields);
-    return offers.flatMap(({ fields }) => Object.values(fields)).filter(Boolean).length;
-  }
+  const input = useRef<HTMLInputElement>(null);
 
-  async function ask(text: string): Promise<void> {
-    const url = /^\w+:\/\//.test(text.trim()) ? text.trim() : `https://${text.trim()}`;
-    const request = ++requests.current;
-    const details = text.trim() && (await send({ url }));
-    if (!details || request !== requests.current) return;
-    // Read only now: the editor may have gone on typing meanwhile.
-    const offers = offersOf(details.fields, getValues() as Unchecked, bases ?? {}).filter(
-      ({ field }) => editable.includes(field)
-    );
-    setOutcome({
-      filled: accept(offers.filter(({ mine }) => mine === undefined)),
-      conflicts: offers.filter(({ mine }) => mine !== undefined),
-      failure: explain(t, details),
+  // It reads the form only now: the editor may have gone on typing since the paste.
+  function take(details: LinkDetails, accepted?: VideoField[]): void {
+    const given = Object.entries(details.fields).filter(([field]) => editable.includes(field));
+    fill((before) => {
+      const { form, filled, offers } = fillFromLink(
+        before,
+        Object.fromEntries(given),
+        bases ?? {},
+        accepted
+      );
+      const earlier = accepted ? (outcome?.filled ?? 0) : 0;
+      setOutcome({
+        request: requests.current,
+        details,
+        filled: earlier + filled,
+        offers: accepted ? {} : offers,
+      });
+      return form;
     });
   }
+
+  async function ask(url: string): Promise<void> {
+    const request = ++requests.current;
+    const details = url.trim() && (await send({ url }));
+    if (details && request === requests.current) take(details);
+  }
+
+  function answer(accepted: VideoField[]): void {
+    input.current?.focus();
+    if (outcome && accepted.length) take(outcome.details, accepted);
+    else setOutcome(outcome && { ...outcome, offers: {} });
+  }
+  const offered = Object.keys(outcome?.offers ?? {}).length;
 
   return (
     <Stack data-video-panel="link">
       <Field.Root hint={t('link.hint')}>
         <TextInput
+          ref={input}
           aria-label={t('link.label')}
           placeholder="https://"
           autoComplete="off"
@@ -85,15 +112,15 @@ export default function LinkPanel(): ReactElement {
         {outcome && outcome.filled > 0 && (
           <Note textColor="success700">{t('link.filled', { count: outcome.filled })}</Note>
         )}
-        {outcome?.failure && <Note textColor="neutral800">{outcome.failure}</Note>}
+        {outcome?.details.failure && (
+          <Note textColor="neutral800">{explain(t, outcome.details)}</Note>
+        )}
+        {offered > 0 && (
+          <Note textColor="neutral800">{t('link.conflict.body', { count: offered })}</Note>
+        )}
       </div>
-      {outcome && outcome.conflicts.length > 0 && (
-        <ReplaceDialog
-          offers={outcome.conflicts}
-          onClose={(accepted) =>
-            setOutcome({ ...outcome, filled: outcome.filled + accept(accepted), conflicts: [] })
-          }
-        />
+      {outcome && offered > 0 && (
+        <Offers key={outcome.request} offers={outcome.offers} onClose={answer} />
       )}
     </Stack>
   );

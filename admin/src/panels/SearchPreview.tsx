@@ -2,7 +2,7 @@ import { Box, Flex, Typography } from '@strapi/design-system';
 import { useState, type ReactElement } from 'react';
 import { styled } from 'styled-components';
 
-import { hostOf, shorten, toClock, type Video } from '../../../server/src/shared';
+import { hostOf, isTooSmall, shorten, toClock, type Video } from '../../../server/src/shared';
 import { Note, Stack, Text } from '../components/Stack';
 import { backendUrl } from '../strapi/paths';
 import { useRead } from '../strapi/requests';
@@ -26,6 +26,7 @@ export function SearchPreview({ video }: { video: Partial<Video> }): ReactElemen
   const t = useText();
   const source = useImageSource(video.thumbnailLoc);
   const [broken, setBroken] = useState<string>();
+  const [small, setSmall] = useState<string>();
   return (
     <Stack gap={1} role="group" aria-label={t('panel.preview')}>
       <Text variant="pi" fontWeight="bold">
@@ -40,7 +41,14 @@ export function SearchPreview({ video }: { video: Partial<Video> }): ReactElemen
         style={{ aspectRatio: '16 / 9' }}
       >
         {source && source !== broken ? (
-          <Picture src={source} alt={t('panel.thumbnail')} onError={() => setBroken(source)} />
+          <Picture
+            src={source}
+            alt={t('panel.thumbnail')}
+            onError={() => setBroken(source)}
+            onLoad={({ currentTarget: { naturalWidth, naturalHeight } }) =>
+              isTooSmall(naturalWidth, naturalHeight) && setSmall(source)
+            }
+          />
         ) : (
           <Note>{t('panel.noThumbnail')}</Note>
         )}
@@ -60,6 +68,11 @@ export function SearchPreview({ video }: { video: Partial<Video> }): ReactElemen
           </Box>
         )}
       </Flex>
+      {source && source === small && !isTooSmall(video.thumbnailWidth, video.thumbnailHeight) && (
+        <Note textColor="warning700">
+          {t.problem({ field: 'thumbnailLoc', code: 'smallThumbnail' })}
+        </Note>
+      )}
       {video.loc && <Note>{hostOf(video.loc)}</Note>}
       <Text fontWeight="semiBold" textColor="primary600">
         {video.title ?? t('common.untitled')}

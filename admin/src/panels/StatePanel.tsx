@@ -2,11 +2,15 @@ import { Flex } from '@strapi/design-system';
 import { useDebounce, useForm } from '@strapi/strapi/admin';
 import { memo, type ReactElement } from 'react';
 
-import { everyField, warningsOf } from '../../../server/src/shared';
+import { everyField, FIELD_NAMES, warningsOf } from '../../../server/src/shared';
 import type { Bases, Unchecked, VideoRef } from '../../../server/src/shared';
 import { ErrorNote, Note, Stack } from '../components/Stack';
 import { explain, StateBadge } from '../components/State';
+import { useRefetchWhenDue } from '../components/useRefetchWhenDue';
 import { isMissing, useBases, verdictOf } from '../fields/rules';
+import { useAllowedFields } from '../fields/useFill';
+import { useFaultyAppFields } from '../strapi/validation';
+import { Translations } from './Translations';
 import { useSource } from '../fields/useSource';
 import { useMay, useRead } from '../strapi/requests';
 import { useText } from '../text';
@@ -24,10 +28,21 @@ const Report = memo(function Report({ values, bases, ...ref }: Props) {
   const t = useText();
   const source = useSource();
   const mayCheck = useMay('check');
-  const input = { ...ref, values: everyField((field) => values[field]) };
-  const { data, error } = useRead('POST /preview', input, { about: ref.documentId });
+  const readable = useAllowedFields('canReadFields');
+  const unseen = FIELD_NAMES.filter((field) => !readable.includes(field));
+  const input = { ...ref, unseen, values: everyField((field) => values[field]) };
+  const { data, error, refetch } = useRead('POST /preview', input, { about: ref.documentId });
   const preview = error ? undefined : data;
-  const { valid, video, problems } = verdictOf(values, bases);
+  useRefetchWhenDue(preview ? [preview] : [], refetch);
+  const { valid, video, problems: own } = verdictOf(values, bases);
+  // Only the server knows the fields that are hidden from this role.
+  const all = unseen.length ? (preview?.problems ?? []) : own;
+  const problems = all.filter(({ field }) => !unseen.includes(field));
+  const ofOthers = all
+    .filter(({ field }) => unseen.includes(field))
+    .map(({ field }) => t.label(field));
+  const ofApp = useFaultyAppFields(values);
+  const isReady = !all.length && !ofApp.length && !preview?.unread.length;
   const missing = problems.filter(isMissing);
   const toMend = [...problems.filter((problem) => !isMissing(problem)), ...(preview?.unread ?? [])];
   const warnings = warningsOf(video, Date.now());
@@ -51,7 +66,7 @@ const Report = memo(function Report({ values, bases, ...ref }: Props) {
           {preview.notes.map((note) => (
             <Note key={note.field + note.code}>{t.labelled(note)}</Note>
           ))}
-          {valid && !source && preview.listing.state === 'draft' && !preview.unread.length && (
+          {isReady && !source && preview.listing.state === 'draft' && (
             <Note textColor="success700">{t('panel.ready')}</Note>
           )}
           {preview.absentFrom.map((absence) => (
@@ -62,6 +77,13 @@ const Report = memo(function Report({ values, bases, ...ref }: Props) {
       {source && <SourceNote {...ref} source={source} overridden={preview?.overridden ?? []} />}
       <Problems title={t('panel.errors')} colour="danger600" problems={toMend} />
       <Problems title={t('panel.missing')} colour="primary600" problems={missing} />
+      {ofApp.length > 0 && (
+        <Note textColor="neutral800">{t('panel.ofApp', { fields: ofApp.join(', ') })}</Note>
+      )}
+      {ofOthers.length > 0 && (
+        <Note textColor="neutral800">{t('panel.ofOthers', { fields: ofOthers.join(', ') })}</Note>
+      )}
+      <Translations values={values} />
       <Problems title={t('panel.warnings')} colour="neutral800" problems={warnings} />
       <SearchPreview video={video} />
       <Stack>

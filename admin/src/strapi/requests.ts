@@ -150,9 +150,13 @@ export const useMay = (action: Action): boolean =>
     permissions.some((permission) => permission.action === actionId(action))
   );
 
-export const useMayReadVideos = (): boolean =>
-  useAuth('useMayReadVideos', ({ permissions }) =>
+/** Whether the role may do this to some videos in the Content Manager. */
+export const useMayOnVideos = (right: 'read' | 'update' | 'publish', field?: string): boolean =>
+  useAuth('useMayOnVideos', ({ permissions }) =>
     permissions.some(
-      ({ action, subject }) => subject === VIDEO_UID && action.endsWith('explorer.read')
+      ({ action, subject, properties }) =>
+        subject === VIDEO_UID &&
+        action.endsWith(`explorer.${right}`) &&
+        (!field || properties?.fields?.includes(field) !== false)
     )
   );

@@ -1,4 +1,4 @@
-import type { Field, Problem, Unchecked } from '../shared';
+import type { Field, FilledFrom, Problem, Unchecked } from '../shared';
 import { DATE_FIELDS, exactOf } from './exact-dates';
 
 export const TABLE = 'video_sitemap_videos';
@@ -61,6 +61,8 @@ export interface Bookkeeping extends Derived {
   sourceMemory: SourceMemory | null;
   /** Why a field is empty, where a provider or the media library is the cause. */
   absenceCauses: Problem[] | null;
+  /** The edit view keeps this one. */
+  filledFrom: FilledFrom | null;
 }
 
 const OWN_TYPES = {
@@ -79,6 +81,7 @@ const OWN_TYPES = {
   sourceEntry: 'string',
   sourceMemory: 'json',
   absenceCauses: 'json',
+  filledFrom: 'json',
 } satisfies Record<keyof Bookkeeping, string>;
 
 export const BOOKKEEPING_TYPES: Record<string, string> = {

@@ -3,7 +3,7 @@ import type { Core } from '@strapi/strapi';
 import { hasRowLocks } from '../db/dialect';
 import { atomically, execute, idsOf } from '../db/transactions';
 import { ANY_BASES, ANY_SITE, checkVideo, isPath, linksOf } from '../shared';
-import type { Bases, LeftOut, MessageCode, Verdict } from '../shared';
+import type { Base, Bases, LeftOut, MessageCode, Verdict } from '../shared';
 import { hashToText } from '../util/hash';
 import type { Row } from './columns';
 import { videoTable } from './table';
@@ -20,14 +20,14 @@ import { videoTable } from './table';
  */
 
 const BASES = ['siteUrl', 'mediaUrl'] as const;
-const NEEDS: (keyof Bases)[][] = [['siteUrl'], ['mediaUrl'], [...BASES]];
+const NEEDS: Base[][] = [['siteUrl'], ['mediaUrl'], [...BASES]];
 // These compare a path with a URL, so the right base may satisfy them.
 const DEPEND_ON_BASES: MessageCode[] = ['sameAsPage', 'otherDomain'];
 
-const needing = (names: (keyof Bases)[]): string => `needs ${names.join(' ')}`;
+const needing = (names: Base[]): string => `needs ${names.join(' ')}`;
 
-export const hashOfBases = ({ siteUrl, mediaUrl }: Bases): string =>
-  hashToText(`${siteUrl} ${mediaUrl}`, 8);
+export const hashOfBases = ({ siteUrl, mediaUrl, dailymotionPlayer = '' }: Bases): string =>
+  hashToText(`${siteUrl} ${mediaUrl} ${dailymotionPlayer}`, 8);
 
 /** The mark that a write gives. Takes the verdict under `ANY_BASES`. */
 export function markOf({ video, problems }: Verdict): string | null {

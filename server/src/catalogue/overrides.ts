@@ -1,6 +1,6 @@
 import { errors } from '@strapi/utils';
 
-import { factsOf, FIELD_NAMES, FIELDS, FIXED_BY_SOURCE, normalForm } from '../shared';
+import { factsOf, FIELD_NAMES, FIELDS, FIXED_BY_SOURCE, isEntrysToDo, normalForm } from '../shared';
 import type { Bases, Field, Unchecked } from '../shared';
 import type { Row, SourceMemory } from './columns';
 import { versionsOf } from './table';
@@ -63,12 +63,11 @@ export function demandOverrideOnly(
       `This video follows another entry${why}. Edit that entry instead.`
     );
   }
-  // What is left of a video that its entry no longer gives can be cleared away.
-  if (!draft || action === 'clone' || action === 'unpublish' || (action === 'delete' && live)) {
-    refuse('');
-  }
-  if (!live && (action === 'publish' || (action === 'update' && status === 'published'))) {
-    refuse(', which does not publish it now');
+  if (!draft) refuse('');
+  if (
+    isEntrysToDo(action === 'update' && status === 'published' ? 'publish' : action, Boolean(live))
+  ) {
+    refuse(live ? '' : ', which does not publish it now');
   }
   const fixed = changedIn(data, draft, bases).find((field) => FIXED_BY_SOURCE.includes(field));
   if (fixed) refuse(`, which gives its ${FIELDS[fixed].label}`);

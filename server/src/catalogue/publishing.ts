@@ -4,7 +4,16 @@ import { deleteUnseen } from '../db/dialect';
 import { whileLocked } from '../db/locks';
 import { idsOf } from '../db/transactions';
 import type { App } from '../settings';
-import { approve, isRecord, toStorable, VIDEO_UID, type Unchecked } from '../shared';
+import {
+  approve,
+  isRecord,
+  outdatedFacts,
+  readFilledFrom,
+  toStorable,
+  toTime,
+  VIDEO_UID,
+  type Unchecked,
+} from '../shared';
 import { extendValidator } from '../strapi/documents';
 import { defaultLocale } from '../strapi/plugins';
 import { groupBy } from '../util/batches';
@@ -55,7 +64,8 @@ export function lockWrites(strapi: Core.Strapi): void {
 function storableData(data: Record<string, unknown>): ReturnType<typeof toStorable> {
   const { values, problems } = toStorable(data);
   const others = Object.entries(data).filter(([name]) => !Object.hasOwn(BOOKKEEPING_TYPES, name));
-  return { values: { ...Object.fromEntries(others), ...values }, problems };
+  const filled = data.filledFrom !== undefined && { filledFrom: readFilledFrom(data.filledFrom) };
+  return { values: { ...Object.fromEntries(others), ...values, ...filled }, problems };
 }
 
 /** Throws unless the video may be published. Gives the publication date to set, if one is due. */
@@ -73,9 +83,20 @@ async function approveDrafts(app: App, rows: Row[]): Promise<void> {
   }
 }
 
+/** Publishing dates a video to the millisecond, within its life. An editor types whole minutes. */
+function keepsAutomaticDate({ publicationDate: given }: Unchecked, original: Row): boolean {
+  const date = toTime(original.publicationDate);
+  const isAutomatic =
+    date % 60_000 > 0 && date > toTime(original.createdAt) - 60_000 && date <= Date.now();
+  return isAutomatic && (given === undefined || toTime(given) === date);
+}
+
 function approveData(app: App, params: WriteParams, action: string, rows: Row[]): Unchecked {
   const { values, problems } = storableData(params.data ?? {});
   const { draft, live } = versionsOf(rows);
+  Object.assign(values, draft && outdatedFacts(draft, values));
+  if (action === 'clone' && draft && keepsAutomaticDate(values, draft))
+    values.publicationDate = null;
   const given = Object.entries(values).filter(([, value]) => value !== undefined);
   const merged = { ...draft, ...Object.fromEntries(given) };
   const publishes = action !== 'clone' && params.status === 'published';
@@ -114,7 +135,7 @@ export function enforceRules(app: App): void {
     }
 
     if (action === 'publish') await approveDrafts(app, rows);
-    else if (isRecord(params.data) || action === 'update') {
+    else if (isRecord(params.data) || action === 'update' || action === 'clone') {
       params.data = approveData(app, params, action, rows);
     }
     if (action === 'clone') {

@@ -5,16 +5,17 @@ import { cleanText, FIELDS, messageOf, shorten, type Problem, type Unchecked } f
 const describeProblem = (problem: Problem): string =>
   `${FIELDS[problem.field].label}: ${messageOf(problem)}`;
 
-/** Bulk publish shows only the top message, so that one names the video and its problems. */
-export function refusal(
-  verb: 'published' | 'saved',
-  video: Unchecked & { documentId?: string },
-  problems: Problem[]
-): Error {
+type Named = Unchecked & { documentId?: string };
+
+export function nameOf(video: Named): string {
   const title = typeof video.title === 'string' ? shorten(cleanText(video.title), 100) : '';
-  const name = title ? `“${title}”` : `The video ${video.documentId ?? ''}`.trim();
+  return title ? `“${title}”` : `The video ${video.documentId ?? ''}`.trim();
+}
+
+/** Bulk publish shows only the top message, so that one names the video and its problems. */
+export function refusal(verb: 'published' | 'saved', video: Named, problems: Problem[]): Error {
   return new errors.ValidationError(
-    `${name} cannot be ${verb}. ${problems.map(describeProblem).join(' ')}`,
+    `${nameOf(video)} cannot be ${verb}. ${problems.map(describeProblem).join(' ')}`,
     {
       errors: problems.map((problem) => ({
         path: [problem.field],
@@ -22,5 +23,16 @@ export function refusal(
         name: 'ValidationError',
       })),
     }
+  );
+}
+
+/** With the fields to mend, since whole messages would not fit a notification. */
+export function refusalOfMany(broken: { video: Named; problems: Problem[] }[]): Error {
+  const named = broken.map(
+    ({ video, problems }) =>
+      `${nameOf(video)} (${problems.map(({ field }) => FIELDS[field].label).join(', ')})`
+  );
+  return new errors.ValidationError(
+    `Nothing was published. Mend these ${broken.length} videos: ${named.join('; ')}.`
   );
 }

@@ -1,51 +1,88 @@
 import { whileLocked } from '../db/locks';
 import { afterCommit } from '../db/transactions';
 import type { App } from '../settings';
-import { readField, VIDEO_UID, Violation } from '../shared';
-import type { RestrictionRequest, RestrictionResult } from '../shared';
+import { changedRight, toTime, VIDEO_UID, Violation } from '../shared';
+import type {
+  RestrictionRequest,
+  RestrictionResult,
+  RightsChange,
+  Unchecked,
+  VideoRef,
+} from '../shared';
 import { announcePublish } from '../strapi/documents';
 import { groupBy } from '../util/batches';
 import { isModified, updateRows } from './bulk';
+import type { Row } from './columns';
 import { memoryWith } from './overrides';
 import { refusal } from './refusal';
 import { guidOf, lockVideos, versionsOf } from './table';
 
-/** Sets one rule on many videos, all or none. An editor's other pending changes stay pending. */
+const MOST_NAMED = 5;
+
+/** Throws for a change that is wrong whatever it is applied to. */
+export function demandValidChange(change: RightsChange): void {
+  const { field, operation } = change;
+  const result = changedRight(operation === 'show' ? { ...change, operation: 'hide' } : change);
+  // Showing a video on every platform is fine, though hiding it on every one is not.
+  if (result instanceof Violation && !(operation === 'show' && result.code === 'noPlatform')) {
+    throw refusal('saved', {}, [{ field, ...result }]);
+  }
+}
+
+/** Undefined where the change would make this version break a rule. */
+function dataFor(change: RightsChange, row: Row): Unchecked | undefined {
+  const value = changedRight(change, row[change.field]);
+  if (value instanceof Violation) return undefined;
+  if (typeof value !== 'number') return { [change.field]: value };
+  const endsFirst = row.publicationDate && value <= toTime(row.publicationDate);
+  return endsFirst ? undefined : { [change.field]: new Date(value).toISOString() };
+}
+
+/** Changes one right of these videos in one transaction, and adds to the `earlier` counts. Other pending changes stay pending. */
 export function applyRestriction(
   app: App,
-  change: RestrictionRequest,
-  updatedBy: number
-): Promise<Omit<RestrictionResult, 'skipped'>> {
-  const { strapi, settings } = app;
-  const { field, videos, applyToLive } = change;
-  const value = readField(field, change.value, settings.bases) ?? null;
-  if (value instanceof Violation) throw refusal('saved', {}, [{ field, ...value }]);
-  const data: object = { [field]: value };
-
+  change: RestrictionRequest & { videos: VideoRef[]; updatedBy: number },
+  earlier: RestrictionResult
+): Promise<RestrictionResult> {
+  const { strapi } = app;
+  const { field, videos, applyToLive, updatedBy } = change;
   const documentIds = videos.map(({ documentId }) => documentId);
+
   return whileLocked(strapi, VIDEO_UID, documentIds, async () => {
     const byVideo = groupBy(await lockVideos(strapi, documentIds), guidOf);
-    const counts = { drafts: 0, live: 0 };
+    const result = { ...earlier };
     for (const guid of new Set(videos.map(guidOf))) {
       const { draft, live } = versionsOf(byVideo.get(guid));
       if (!draft) continue;
+      const [data, liveData] = [draft, (applyToLive && live) || draft].map((row) =>
+        dataFor(change, row)
+      );
+      if (!data || !liveData) {
+        const { count = 0, titles = [] } = result.unfit ?? {};
+        result.unfit = {
+          count: count + 1,
+          titles: [...titles, String(draft.title ?? guid)].slice(0, MOST_NAMED),
+        };
+        continue;
+      }
       const saved = await strapi.documents(VIDEO_UID).update({
         documentId: draft.documentId,
         locale: draft.locale ?? undefined,
         data: { ...data, updatedBy } as object,
       });
-      counts.drafts++;
+      result.drafts++;
       if (!applyToLive || !live) continue;
+
       // Never a publish, which would take along whatever else is pending, links included.
       // The dates keep the Content Manager's "Published" or "Modified" as it was.
       const updatedAt = isModified({ draft, live }) ? undefined : saved?.updatedAt;
       const sourceMemory = live.sourceEntry ? memoryWith(live, [field]) : undefined;
-      await updateRows(strapi, [live], { ...data, updatedAt, sourceMemory });
+      await updateRows(strapi, [live], { ...liveData, updatedAt, sourceMemory });
       await afterCommit(strapi, () =>
         app.background.start('Announcing a change', () => announcePublish(strapi, live.id))
       );
-      counts.live++;
+      result.live++;
     }
-    return counts;
+    return result;
   });
 }

@@ -5,7 +5,7 @@ import { WHOLE } from '../feeds/ranges';
 import { addFindings, clearFindings } from '../jobs/findings';
 import type { Progress } from '../jobs/jobs';
 import type { AppWithClient } from '../outbound/client';
-import { countListed } from '../reports/overview';
+import { countFound } from '../reports/search';
 import { checkVideo, type CheckCounts, type CheckFinding, type Unchecked } from '../shared';
 import { inBatches } from '../util/batches';
 import { createChecker, type Checker } from './checker';
@@ -39,7 +39,7 @@ export async function checkAll(
   { signal, report }: Progress<CheckCounts>
 ): Promise<CheckCounts> {
   const check = checkerFor(app, base, signal);
-  const total = await countListed(app);
+  const total = await countFound(app, { group: 'listed' });
   const counts = { passed: 0, failed: 0, unchecked: 0 };
   await clearFindings(app.strapi, 'check');
 

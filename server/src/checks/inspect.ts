@@ -1,6 +1,6 @@
 import type { Reply } from '../outbound/client';
 import { readImage } from '../outbound/images';
-import { LIMITS, parseUrl, readField, type CheckFinding } from '../shared';
+import { isTooSmall, parseUrl, readField, type CheckFinding } from '../shared';
 import { parseHtml } from '../util/plain-text';
 
 /* What the start of a fetched page, file or thumbnail shows. */
@@ -67,7 +67,5 @@ export const inspectThumbnail: Inspect = (_, { body }) => {
   const { width, height, wUnits } = image;
   // A drawing sized in other units can be shown at any size.
   if (wUnits !== 'px') return [];
-  return width < LIMITS.thumbnailWidth || height < LIMITS.thumbnailHeight
-    ? [{ code: 'smallImage', values: { width, height } }]
-    : [];
+  return isTooSmall(width, height) ? [{ code: 'smallImage', values: { width, height } }] : [];
 };

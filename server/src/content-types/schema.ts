@@ -10,11 +10,11 @@ function attributeOf(field: Field): object {
   return { type: 'customField', customField, required, configurable: false, pluginOptions };
 }
 
-const hidden = (type: string): object => ({
+const hidden = (name: string, type: string): object => ({
   type,
   private: true,
   visible: false,
-  writable: false,
+  writable: name === 'filledFrom',
   searchable: false,
   configurable: false,
   pluginOptions,
@@ -40,7 +40,7 @@ export const videoSchema = (): VideoSchema => ({
   },
   attributes: Object.fromEntries([
     ...FIELD_NAMES.map((field) => [field, attributeOf(field)] as const),
-    ...Object.entries(BOOKKEEPING_TYPES).map(([name, type]) => [name, hidden(type)] as const),
+    ...Object.entries(BOOKKEEPING_TYPES).map(([name, type]) => [name, hidden(name, type)] as const),
   ]),
   indexes: INDEXES,
   config: {

@@ -4,14 +4,16 @@ import type { Context } from 'koa';
 
 import { guidOf } from '../catalogue/table';
 import { VIDEO_UID, type VideoRef } from '../shared';
-import { defaultLocale, permissionChecker } from '../strapi/plugins';
+import { allLocales, defaultLocale, permissionChecker } from '../strapi/plugins';
 import type { PermissionChecker, Right } from '../strapi/plugins';
 
 /** What the signed-in user's roles allow in the Content Manager. */
 export interface Access {
   can: PermissionChecker['can'];
   /** Keeps the videos that the role's locales and conditions cover. */
-  keep<Ref extends VideoRef>(right: Right, refs: Ref[]): Promise<Ref[]>;
+  keep<Ref extends VideoRef>(right: Right, refs: Ref[], field?: string): Promise<Ref[]>;
+  /** The `where` of the videos that the role may read. Undefined when it reads them all. */
+  scope(): Promise<object | undefined>;
 }
 
 export function accessTo(strapi: Core.Strapi, ctx: Context, model: string = VIDEO_UID): Access {
@@ -20,7 +22,22 @@ export function accessTo(strapi: Core.Strapi, ctx: Context, model: string = VIDE
   const queries: Partial<Record<Right, Promise<{ filters?: object }>>> = {};
   return {
     can: checker.can,
-    async keep(right, refs) {
+    async scope() {
+      const locales = await allLocales(strapi);
+      const readsAll = locales.every(({ code }) =>
+        checker.can.read({ locale: code, createdBy: {} })
+      );
+      return readsAll ? undefined : (await checker.sanitizedQuery.read({})).filters;
+    },
+    async keep(right, given, field) {
+      // Rights to a field may differ from locale to locale.
+      const refs = given.filter(
+        ({ locale }) =>
+          !field ||
+          !locale ||
+          checker.can[right]({ locale, createdBy: ctx.state.user }, field) ||
+          !checker.can[right]({ locale, createdBy: ctx.state.user })
+      );
       if (!refs.length || !checker.can[right]()) return [];
       const { filters = {} } = await (queries[right] ??= checker.sanitizedQuery[right]({}));
       const found: VideoRef[] = await strapi.db.query(model).findMany({

@@ -1,11 +1,22 @@
 import { validateYupSchemaSync, yup } from '@strapi/utils';
 import type { Context } from 'koa';
 
-import { FIELD_NAMES, GROUPS, LIMITS, LINE_KINDS, SETTING_GROUPS } from '../shared';
+import {
+  COUNTRIES,
+  FIELD_NAMES,
+  GROUPS,
+  LIMITS,
+  LINE_KINDS,
+  OPERATIONS,
+  ORIGINS,
+  PLATFORMS,
+  RIGHTS,
+  SETTING_GROUPS,
+} from '../shared';
 import type {
   Bases,
   Field,
-  Group,
+  VideoFilter,
   PageSource,
   SettingChange,
   ImportOptions,
@@ -30,6 +41,7 @@ const ref = {
   documentId: yup.string().max(255).matches(NO_COLON).default(''),
   locale: yup.string().max(255).nullable().default(null),
 };
+const oneOf = (choices: Iterable<string>) => yup.string().oneOf([...choices]);
 const videos = yup.array(yup.object(ref)).max(500).required();
 const offset = yup.number().integer().min(0).max(1e9).default(0);
 
@@ -37,24 +49,25 @@ export const readRef = reader<VideoRef>(ref);
 
 export const readRefs = reader<{ videos: VideoRef[] }>({ videos });
 
-export const readValues = reader<VideoRef & { values: Unchecked }>({
+export const readValues = reader<VideoRef & { values: Unchecked; unseen?: Field[] }>({
   ...ref,
   values: yup.object().required(),
+  unseen: yup.array(oneOf(FIELD_NAMES)).max(FIELD_NAMES.length),
 });
 
 export const readUrl = reader<{ url: string }>({ url: yup.string().trim().max(4096).required() });
 
+/** It may be embed code. */
+export const readLink = reader<{ url: string }>({
+  url: yup.string().trim().max(LIMITS.rawValue).required(),
+});
 export const readOffset = reader<{ offset: number }>({ offset });
 
-export const readGroup = reader<{ group: Group; offset: number }>({
-  group: yup.mixed().oneOf(Array.from(GROUPS)).required(),
-  offset,
-});
-
 export const readRestriction = reader<RestrictionRequest>({
-  videos,
-  field: yup.string().oneOf(['restriction', 'platform']).required(),
+  field: oneOf(RIGHTS).required(),
+  operation: oneOf(OPERATIONS).default('replace'),
   applyToLive: yup.boolean().default(false),
+  allLocales: yup.boolean().default(false),
 });
 
 // A form sends an empty text for what was left out.
@@ -75,6 +88,27 @@ export const readImport = reader<ImportOptions & { url?: string }>({
   skipDeadFiles: yup.boolean().default(false),
 });
 
+const time = yup.number().integer().min(0).max(Date.UTC(9999, 0));
+const filter = {
+  group: oneOf(GROUPS),
+  title: optional(255),
+  locale: optional(255),
+  country: oneOf(COUNTRIES),
+  platform: oneOf(PLATFORMS),
+  hidden: yup.boolean(),
+  tag: optional(LIMITS.tag),
+  origin: oneOf(ORIGINS),
+  expiresFrom: time,
+  expiresBefore: time,
+};
+// Other keys, such as the offset, would count as filters.
+const onlyFilters = (given: VideoFilter): VideoFilter =>
+  Object.fromEntries(Object.entries(given).filter(([name]) => name in filter));
+export const readFilter = (ctx: Context): VideoFilter =>
+  onlyFilters(reader<VideoFilter>(filter)(ctx));
+export const readFilterOfJob = reader<{ filter: VideoFilter }>({
+  filter: yup.object(filter).required(),
+});
 export const readLocale = reader<{ locale?: string }>({ locale: optional(255) });
 
 export const readName = reader<{ name: string }>({ name: yup.string().max(255).required() });

@@ -46,9 +46,9 @@ export async function noteOpenedValues(strapi: Core.Strapi, { body }: Context): 
     { schema, getModel: strapi.getModel.bind(strapi) } as never,
     structuredClone(video) as never
   )) as unknown as Record<string, unknown>;
-  const names = contentTypes
-    .getVisibleAttributes(schema)
-    .filter((name) => name in video && schema.attributes[name].type !== 'relation');
+  const names = [...contentTypes.getVisibleAttributes(schema), 'filledFrom'].filter(
+    (name) => name in video && schema.attributes[name].type !== 'relation'
+  );
   const hashes = Object.fromEntries(names.map((name) => [name, hashOf(asSent[name])]));
   video[OPENED_WITH] = { guid: guidOf(video as unknown as VideoRef), hashes } satisfies OpenedWith;
 }

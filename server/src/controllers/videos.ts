@@ -1,29 +1,38 @@
 import type { Context } from 'koa';
 
-import { applyRestriction } from '../catalogue/restrictions';
 import { describeLink } from '../ingest/providers/links';
 import { resetOverride } from '../ingest/sources/reset';
 import { videosOfEntry } from '../reports/sources';
 import { sourceOf } from '../settings';
 import { linkTo } from '../ingest/sources/entry-ref';
-import { pageOfFindings } from '../jobs/findings';
-import { pageOfGroup } from '../reports/groups';
+import { countFindings, pageOfFindings } from '../jobs/findings';
+import { overviewOf } from '../reports/overview';
+import { countFound, pageOfFound, type Search } from '../reports/search';
 import { describeVideos } from '../reports/listing';
 import { previewOf } from '../reports/preview';
 import type { Runtime } from '../runtime';
-import { VIDEO_UID, type ListedVideo, type OutputOf, type Route, type VideoRef } from '../shared';
+import { FIELDS, RIGHTS, VIDEO_UID } from '../shared';
+import type {
+  Field,
+  ListedVideo,
+  OutputOf,
+  Route,
+  SourceProblem,
+  VideoFilter,
+  VideoRef,
+} from '../shared';
 import { groupBy } from '../util/batches';
 import { accessTo, demand } from './access';
 import {
   readEntry,
-  readGroup,
+  readFilter,
+  readLink,
   readOffset,
   readOverride,
   readRef,
-  readRestriction,
-  readUrl,
   readValues,
 } from './input';
+import { publicBase } from './public';
 
 /** What it gives is sent as `{ data }`. */
 export type Controller<Name extends Route> = (
@@ -38,15 +47,19 @@ export async function describeReadable(
 ): Promise<ListedVideo[]> {
   const access = accessTo(app.strapi, ctx);
   const videos = await describeVideos(app, await access.keep('read', refs));
-  return access.can.read(undefined, 'title')
-    ? videos
-    : videos.map((video) => ({ ...video, title: null }));
+  const mayRead = (field: Field): boolean => access.can.read(undefined, field);
+  const rights = RIGHTS.filter(mayRead);
+  return videos.map((video) => ({
+    ...video,
+    title: mayRead('title') ? video.title : null,
+    rights: Object.fromEntries(rights.map((field) => [field, video.rights[field]])),
+  }));
 }
 
 export const preview: Controller<'POST /preview'> = async (app, ctx) => {
-  const { values, ...ref } = readValues(ctx);
+  const { values, unseen, ...ref } = readValues(ctx);
   const [readable] = await accessTo(app.strapi, ctx).keep('read', [ref]);
-  return previewOf(app, readable ?? { ...ref, documentId: 'new' }, values);
+  return previewOf(app, readable ?? { ...ref, documentId: 'new' }, values, unseen);
 };
 
 export const source: Controller<'GET /source'> = async ({ strapi }, ctx) => {
@@ -79,39 +92,59 @@ export const reset: Controller<'POST /reset'> = async (app, ctx) => {
 export const link: Controller<'POST /link'> = (app, ctx) => {
   const { can } = accessTo(app.strapi, ctx);
   demand(can.create() || can.update());
-  return describeLink(app, readUrl(ctx).url);
+  return describeLink(app, readLink(ctx).url);
 };
 
-export const restrict: Controller<'POST /restrict'> = async (app, ctx) => {
-  const change = readRestriction(ctx);
-  const access = accessTo(app.strapi, ctx);
-  demand(
-    access.can.update(undefined, change.field) && (!change.applyToLive || access.can.publish())
+/** A search by a field would tell of its values, so the role must be allowed to read it. */
+export async function searchFor(
+  { strapi }: Runtime,
+  ctx: Context,
+  filter: VideoFilter
+): Promise<Search> {
+  const { can, scope } = accessTo(strapi, ctx);
+  const { title, tag: tags, country: restriction, platform, expiresFrom, expiresBefore } = filter;
+  const used = { title, tags, restriction, platform, expirationDate: expiresFrom ?? expiresBefore };
+  for (const [field, value] of Object.entries(used)) {
+    demand(
+      !value || can.read(undefined, field),
+      `Your role may not read ${FIELDS[field as Field].label}.`
+    );
+  }
+  return { ...filter, scope: await scope() };
+}
+
+export const search: Controller<'GET /videos'> = async (app, ctx) => {
+  const { items, hasMore } = await pageOfFound(
+    app,
+    await searchFor(app, ctx, readFilter(ctx)),
+    readOffset(ctx).offset
   );
-  const editable = await access.keep('update', change.videos);
-  const videos = change.applyToLive ? await access.keep('publish', editable) : editable;
-  const counts = await applyRestriction(app, { ...change, videos }, ctx.state.user.id);
-  return { ...counts, skipped: change.videos.length - counts.drafts };
-};
-
-export const group: Controller<'GET /group'> = async (app, ctx) => {
-  const { group: name, offset } = readGroup(ctx);
-  const { items, hasMore } = await pageOfGroup(app, name, offset);
   return { items: await describeReadable(app, ctx, items), hasMore };
 };
 
-export const checkFindings: Controller<'GET /findings/check'> = async ({ strapi }, ctx) => {
-  const page = await pageOfFindings(strapi, 'check', readOffset(ctx).offset);
-  return { ...page, items: await accessTo(strapi, ctx).keep('read', page.items) };
+export const count: Controller<'GET /count'> = async (app, ctx) =>
+  countFound(app, await searchFor(app, ctx, readFilter(ctx)));
+
+export const checkFindings: Controller<'GET /findings/check'> = ({ strapi }, ctx) => {
+  const { keep } = accessTo(strapi, ctx);
+  return pageOfFindings(strapi, 'check', readOffset(ctx).offset, (found) => keep('read', found));
 };
 
-export const syncFindings: Controller<'GET /findings/sync'> = async ({ strapi }, ctx) => {
-  const page = await pageOfFindings(strapi, 'sync', readOffset(ctx).offset);
-  const types = [...groupBy(page.items, ({ uid }) => uid)].filter(
-    ([uid]) => uid in strapi.contentTypes
-  );
-  const readable = await Promise.all(
-    types.map(([uid, items]) => accessTo(strapi, ctx, uid).keep('read', items))
-  );
-  return { ...page, items: readable.flat() };
-};
+const ofReadableEntries =
+  ({ strapi }: Runtime, ctx: Context) =>
+  async (found: SourceProblem[]): Promise<SourceProblem[]> => {
+    const types = [...groupBy(found, ({ uid }) => uid)].filter(
+      ([uid]) => uid in strapi.contentTypes
+    );
+    const readable = types.map(([uid, items]) => accessTo(strapi, ctx, uid).keep('read', items));
+    return (await Promise.all(readable)).flat();
+  };
+
+export const syncFindings: Controller<'GET /findings/sync'> = (app, ctx) =>
+  pageOfFindings(app.strapi, 'sync', readOffset(ctx).offset, ofReadableEntries(app, ctx));
+
+export const overview: Controller<'GET /overview'> = async (app, ctx) =>
+  overviewOf(app, publicBase(app, ctx), {
+    scope: await accessTo(app.strapi, ctx).scope(),
+    unmade: await countFindings(app.strapi, 'sync', ofReadableEntries(app, ctx)),
+  });

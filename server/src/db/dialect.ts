@@ -14,6 +14,10 @@ export const hasRowLocks = (strapi: Core.Strapi): boolean => clientOf(strapi) !=
 
 export const hasPartialIndexes = (strapi: Core.Strapi): boolean => !isMysql(strapi);
 
+/** A JSON column as text in lower case, in SQL. */
+export const jsonAsText = (strapi: Core.Strapi, column: string): string =>
+  `lower(cast(${column} as ${isMysql(strapi) ? 'char' : 'text'}))`;
+
 const setUp = new WeakSet<Knex.Transaction>();
 
 /** Strapi takes no options for a transaction, so its still empty one is begun again with these. */

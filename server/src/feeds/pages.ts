@@ -2,7 +2,7 @@ import type { Core } from '@strapi/strapi';
 
 import type { Row } from '../catalogue/columns';
 import { facetsOfVideo } from '../catalogue/facets';
-import { checkVideo, LIMITS, mediaOf, toTime } from '../shared';
+import { checkVideo, LIMITS, mediaIdOf, toTime } from '../shared';
 import type { Bases, LeftOut, Video } from '../shared';
 import { groupBy, inBatches, yieldToRequests } from '../util/batches';
 import type { Feed } from './feed';
@@ -35,11 +35,12 @@ const by =
 
 function trimPage(videos: Listed[], leftOut: Map<Row, LeftOut>): Listed[] {
   if (videos.length === 1) return videos;
-  const latest = new Map<string | undefined, Listed>();
+  const latest = new Map<string, Listed>();
   for (const listed of videos.sort(by('publishedAt'))) {
-    const earlier = latest.get(mediaOf(listed.video));
+    const media = mediaIdOf(listed.video);
+    const earlier = latest.get(media);
     if (earlier) leftOut.set(earlier.row, 'duplicate');
-    latest.set(mediaOf(listed.video), listed);
+    latest.set(media, listed);
   }
   // By creation, which a republish keeps: editing a video must not push it off a full page.
   const kept = [...latest.values()].sort(by('createdAt'));

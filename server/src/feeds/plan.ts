@@ -22,7 +22,10 @@ interface Count {
 
 // The catalogue is counted in 64 slices, so that no query is long and an edit recounts only one.
 const STEP_BITS = 6;
-const SLICES = Array.from({ length: 2 ** STEP_BITS }, (_, prefix) => ({ bits: STEP_BITS, prefix }));
+export const SLICES = Array.from({ length: 2 ** STEP_BITS }, (_, prefix) => ({
+  bits: STEP_BITS,
+  prefix,
+}));
 // How late an index may see another instance's writes. The promise is 60 seconds.
 const SLICE_LIFE_MS = 45_000;
 

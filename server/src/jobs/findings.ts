@@ -5,7 +5,7 @@ import { deleteRows } from '../db/dialect';
 import { idsOf } from '../db/transactions';
 import { PAGE_SIZE, scrub, toPage, type FindingsByKind, type Page } from '../shared';
 import { addModel } from '../strapi/database';
-import { inBatches } from '../util/batches';
+import { inBatches, yieldToRequests } from '../util/batches';
 
 /* What checks and sources have to report. All of it can be found again. */
 
@@ -51,15 +51,40 @@ export async function clearSubjects(strapi: Core.Strapi, subjects: string[]): Pr
 export const findingTable = (strapi: Core.Strapi): Knex.QueryBuilder =>
   strapi.db.getConnection(TABLE);
 
+type Keep<Kind extends FindingKind> = (
+  found: FindingsByKind[Kind][]
+) => Promise<FindingsByKind[Kind][]>;
+
+/** In batches, of each of which `keep` gives those that the reader may see. */
+async function* findingsOf<Kind extends FindingKind>(
+  strapi: Core.Strapi,
+  kind: Kind,
+  keep: Keep<Kind>
+): AsyncGenerator<FindingsByKind[Kind][]> {
+  for (let after = 0; ; await yieldToRequests()) {
+    const rows: (Finding<Kind> & { id: number })[] = await strapi.db
+      .query(UID)
+      .findMany({ where: { kind, id: { $gt: after } }, orderBy: 'id', limit: 500 });
+    if (!rows.length) return;
+    after = rows[rows.length - 1].id;
+    yield await keep(rows.map(({ data }) => data));
+  }
+}
+
 export async function pageOfFindings<Kind extends FindingKind>(
   strapi: Core.Strapi,
   kind: Kind,
-  offset: number
+  offset: number,
+  keep: Keep<Kind>
 ): Promise<Page<FindingsByKind[Kind]>> {
-  const rows: Finding<Kind>[] = await strapi.db
-    .query(UID)
-    .findMany({ where: { kind }, orderBy: 'id', offset, limit: PAGE_SIZE + 1 });
-  return toPage(rows.map(({ data }) => data));
+  const found: FindingsByKind[Kind][] = [];
+  let toSkip = offset;
+  for await (const kept of findingsOf(strapi, kind, keep)) {
+    found.push(...kept.slice(toSkip));
+    if (found.length > PAGE_SIZE) break;
+    toSkip = Math.max(toSkip - kept.length, 0);
+  }
+  return toPage(found);
 }
 
 export async function findingsAbout(
@@ -72,5 +97,12 @@ export async function findingsAbout(
   return rows.map(({ data }) => data);
 }
 
-export const countFindings = (strapi: Core.Strapi, kind: FindingKind): Promise<number> =>
-  strapi.db.query(UID).count({ where: { kind } });
+export async function countFindings<Kind extends FindingKind>(
+  strapi: Core.Strapi,
+  kind: Kind,
+  keep: Keep<Kind>
+): Promise<number> {
+  let total = 0;
+  for await (const kept of findingsOf(strapi, kind, keep)) total += kept.length;
+  return total;
+}

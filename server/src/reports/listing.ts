@@ -1,4 +1,5 @@
 import type { ImportMemory, Row } from '../catalogue/columns';
+import { NEVER } from '../catalogue/derive';
 import { restoreDates } from '../catalogue/exact-dates';
 import { aliased, guidOf, versionsOf, VIDEO_COLUMNS, videoTable } from '../catalogue/table';
 import type { Versions } from '../catalogue/table';
@@ -55,7 +56,7 @@ export function listingOf(live: Row | undefined, bases: Bases): Listing {
   }
   return live.leftOut === 'duplicate' || live.leftOut === 'pageFull'
     ? { state: 'leftOut', reason: live.leftOut, problems }
-    : { state: 'listed' };
+    : { state: 'listed', until: until === NEVER ? undefined : until };
 }
 
 /** What an import had to leave empty, and still is. It may have been an embargo or a restriction. */
@@ -77,7 +78,7 @@ export async function findVersions({ strapi }: App, refs: VideoRef[]): Promise<V
 export async function describeVideos(app: App, refs: VideoRef[]): Promise<ListedVideo[]> {
   const { bases } = app.settings;
   return (await findVersions(app, refs)).map(({ draft, live }, at) => {
-    const { title, sourceEntry } = live ?? draft ?? {};
+    const { title, sourceEntry, restriction, platform, expirationDate } = live ?? draft ?? {};
     const listing = listingOf(live, bases);
     return {
       documentId: refs[at].documentId,
@@ -87,6 +88,7 @@ export async function describeVideos(app: App, refs: VideoRef[]): Promise<Listed
       draftProblems:
         draft && !live ? [...checkVideo(draft, bases).problems, ...unreadIn({ draft }, draft)] : [],
       notes: notesOn({ draft, live }, listing),
+      rights: { restriction: fromJson(restriction), platform: fromJson(platform), expirationDate },
       source: sourceEntry ? linkTo(app.strapi, sourceEntry) : undefined,
     };
   });

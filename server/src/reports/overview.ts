@@ -1,13 +1,13 @@
 import type { AppWithFeeds } from '../feeds';
 import { MAIN_FEED, mrssPath, sitemapPath } from '../feeds/feed';
 import { validIn } from '../feeds/pages';
-import { newestRows } from '../feeds/queries';
+import { listed, newestRows } from '../feeds/queries';
+import { contains } from '../feeds/ranges';
 import { isServed } from '../feeds/sitemaps';
-import { countFindings } from '../jobs/findings';
 import { readSettings } from '../settings';
-import { hostOf, type Overview } from '../shared';
+import { hostOf, type Group, type Overview } from '../shared';
 
-import { countGroup } from './groups';
+import { countFound } from './search';
 
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 
@@ -18,21 +18,34 @@ async function recentHosts({ strapi, settings }: AppWithFeeds): Promise<string[]
   ];
 }
 
-export async function countListed(app: AppWithFeeds): Promise<number> {
-  const files = await app.feeds.planner.filesOf(MAIN_FEED);
-  const leftOut = await countGroup(app, 'leftOut');
-  return Math.max(sum(files.map(({ videos }) => videos)) - leftOut, 0);
-}
+/** The page hash of each video that a build has left out, though it breaks no rule. */
+const surplusPages = ({
+  strapi,
+}: AppWithFeeds): Promise<{ page_hash: number; videos: unknown }[]> =>
+  listed(strapi, MAIN_FEED)
+    .whereIn('left_out', ['duplicate', 'pageFull'])
+    .select('page_hash')
+    .count({ videos: '*' })
+    .groupBy('page_hash');
 
-export async function overviewOf(app: AppWithFeeds, base: string): Promise<Overview> {
+/** The counts are of the videos in `scope`. */
+export async function overviewOf(
+  app: AppWithFeeds,
+  base: string,
+  { scope, unmade }: { scope?: object; unmade: number }
+): Promise<Overview> {
   const { strapi, settings, feeds } = app;
-  const unmade = await countFindings(strapi, 'sync');
+  const count = (group: Group): Promise<number> => countFound(app, { group, scope });
+  const surplus = await surplusPages(app);
   const planned = await feeds.planner.filesOf(MAIN_FEED);
   const files = planned
     .filter(isServed)
     .map(({ range, videos, invalid, bytes, lastPublished }) => ({
       url: base + sitemapPath(MAIN_FEED, range),
-      videos: videos - invalid,
+      videos:
+        videos -
+        invalid -
+        sum(surplus.map((page) => (contains(range, page.page_hash) ? Number(page.videos) : 0))),
       bytes,
       lastPublished,
     }));
@@ -45,11 +58,11 @@ export async function overviewOf(app: AppWithFeeds, base: string): Promise<Overv
 
   return {
     counts: {
-      listed: await countListed(app),
-      scheduled: await countGroup(app, 'scheduled'),
-      expiring: await countGroup(app, 'expiring'),
-      expired: await countGroup(app, 'expired'),
-      leftOut: (await countGroup(app, 'leftOut')) + unmade,
+      listed: await count('listed'),
+      scheduled: await count('scheduled'),
+      expiring: await count('expiring'),
+      expired: await count('expired'),
+      leftOut: (await count('leftOut')) + unmade,
     },
     unmade,
     mediaUrl: readSettings(strapi).bases.mediaUrl ? undefined : settings.bases.mediaUrl,

@@ -9,8 +9,8 @@ import { toScriptJson, videoObject } from '../formats/json-ld';
 import { mrssItem } from '../formats/mrss';
 import { sitemapUrl, sitemapVideo } from '../formats/sitemap';
 import type { App } from '../settings';
-import { checkVideo, fromJson, mediaOf } from '../shared';
-import type { FeedFilter, Preview, Unchecked, Video, VideoRef } from '../shared';
+import { checkVideo, fromJson, mediaIdOf } from '../shared';
+import type { FeedFilter, Field, Problem, Preview, Unchecked, Video, VideoRef } from '../shared';
 import { defaultLocale } from '../strapi/plugins';
 import { findVersions, listingOf, notesOn, unreadIn } from './listing';
 
@@ -30,7 +30,7 @@ async function hasTwin(app: App, ref: VideoRef, video: Partial<Video>): Promise<
   return validIn(await rowsAround(app, pageHash), MAIN_FEED, app.settings.bases).some(
     (other) =>
       other.video.loc === video.loc &&
-      mediaOf(other.video) === mediaOf(video) &&
+      mediaIdOf(other.video) === mediaIdOf(video) &&
       guidOf(other.row) !== guidOf(ref)
   );
 }
@@ -45,8 +45,26 @@ function absentFrom({ settings }: App, video: Video, locale: string | null): Pre
   });
 }
 
+/** A problem's values could tell of a field that the editor may not read, so none are given for those. */
+function problemsWithUnseen(
+  { settings }: App,
+  values: Unchecked,
+  unseen: Field[],
+  draft?: Row
+): Problem[] {
+  const stored = Object.fromEntries(unseen.map((field) => [field, draft?.[field]]));
+  return checkVideo({ ...values, ...stored }, settings.bases).problems.map((problem) =>
+    unseen.includes(problem.field) ? { ...problem, values: undefined } : problem
+  );
+}
+
 /** What the feeds would say of these values, beside the state of the published version. */
-export async function previewOf(app: App, ref: VideoRef, values: Unchecked): Promise<Preview> {
+export async function previewOf(
+  app: App,
+  ref: VideoRef,
+  values: Unchecked,
+  unseen: Field[] = []
+): Promise<Preview> {
   const [versions] = await findVersions(app, [ref]);
   const { valid, video } = checkVideo(values, app.settings.bases);
   const listing = listingOf(await withFreshMark(app, versions.live), app.settings.bases);
@@ -58,6 +76,7 @@ export async function previewOf(app: App, ref: VideoRef, values: Unchecked): Pro
     notes: notesOn(versions, listing),
     overridden: [...new Set(memories.flatMap((memory) => memory?.overridden ?? []))],
     isDuplicate: await hasTwin(app, ref, video),
+    problems: unseen.length ? problemsWithUnseen(app, values, unseen, versions.draft) : undefined,
     unread: unreadIn(versions, values),
     absentFrom: valid
       ? absentFrom(app, video, ref.locale ?? (await defaultLocale(app.strapi)))

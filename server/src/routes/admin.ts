@@ -8,6 +8,7 @@ import { restore, runSchedule, startImport } from '../controllers/import';
 import { importLines, importOverview, importReport } from '../controllers/import-reports';
 import { readRefs, readUrl, readValues } from '../controllers/input';
 import { publicBase } from '../controllers/public';
+import { restrict, restrictFound, translations } from '../controllers/rights';
 import {
   adoptMediaUrl,
   changeSettings,
@@ -18,11 +19,12 @@ import {
   checkFindings,
   describeReadable,
   entry,
-  group,
+  count,
+  overview,
+  search,
   link,
   reset,
   preview,
-  restrict,
   source,
   syncFindings,
 } from '../controllers/videos';
@@ -30,8 +32,7 @@ import type { Controller } from '../controllers/videos';
 import { syncSources } from '../ingest/sources/sync';
 
 import { fetchThumbnail } from '../outbound/images';
-import { countDrafts } from '../reports/groups';
-import { overviewOf } from '../reports/overview';
+
 import { runtimeOf, type Runtime } from '../runtime';
 import {
   actionId,
@@ -42,6 +43,7 @@ import {
   type JobKind,
   type Route,
 } from '../shared';
+import { allLocales } from '../strapi/plugins';
 import { regenerate } from '../upkeep/regenerate';
 
 /** Each route's controller, and the plugin's permission that it needs, if any. */
@@ -63,9 +65,11 @@ const ROUTES: { [Name in Route]: [Controller<Name>, Action?] } = {
     (app, ctx) => checkOne(app, publicBase(app, ctx), readValues(ctx).values),
     'check',
   ],
-  'GET /overview': [(app, ctx) => overviewOf(app, publicBase(app, ctx)), 'read'],
-  'GET /drafts': [({ strapi }) => countDrafts(strapi), 'read'],
-  'GET /group': [group, 'read'],
+  'GET /overview': [overview, 'read'],
+  'GET /count': [count, 'read'],
+  'GET /videos': [search, 'read'],
+  'GET /locales': [({ strapi }) => allLocales(strapi)],
+  'GET /translations': [translations],
   'GET /findings/sync': [syncFindings, 'read'],
   'GET /findings/check': [checkFindings, 'check'],
   'GET /imports': [importOverview, 'import'],
@@ -74,6 +78,7 @@ const ROUTES: { [Name in Route]: [Controller<Name>, Action?] } = {
   'POST /imports/schedule': [runSchedule, 'import'],
   'POST /imports/restore': [restore, 'import'],
   ...jobRoutes('import', startImport),
+  ...jobRoutes('restrict', restrictFound),
   ...jobRoutes('sync', (app) => app.jobs.start('sync', (progress) => syncSources(app, progress))),
   ...jobRoutes('regenerate', (app) =>
     app.jobs.start('regenerate', (progress) => regenerate(app, progress))

@@ -2,7 +2,7 @@ import path from 'node:path';
 
 import type { Core } from '@strapi/strapi';
 
-import { PLUGIN_ID } from '../shared';
+import { PLUGIN_ID, SINGLE_SETTINGS } from '../shared';
 import type {
   Bases,
   FeedFilter,
@@ -56,18 +56,15 @@ const over = <Values extends object>(below?: Values, above?: Values): Values =>
     Object.fromEntries(Object.entries(above ?? {}).filter(([, value]) => value !== undefined))
   );
 
-export function asPageSettings({
-  siteUrl,
-  feedsUrl,
-  mediaUrl,
-  youtubeApiKey,
-  mrss,
-  feeds,
-  imports,
-  sources = [],
-}: VideoSitemapConfig): PageSettings {
-  const byUid = Object.fromEntries(sources.map((source) => [source.uid, source]));
-  return { siteUrl, feedsUrl, mediaUrl, youtubeApiKey, mrss, feeds, imports, sources: byUid };
+export function asPageSettings(config: VideoSitemapConfig): PageSettings {
+  const { mrss, feeds, imports, sources = [] } = config;
+  return {
+    ...Object.fromEntries(SINGLE_SETTINGS.map((name) => [name, config[name]])),
+    mrss,
+    feeds,
+    imports,
+    sources: Object.fromEntries(sources.map((source) => [source.uid, source])),
+  };
 }
 
 /** What config/plugins gives wins over what the settings page has stored. */
@@ -97,7 +94,11 @@ export function readSettings(strapi: Core.Strapi, stored: PageSettings = {}): Se
   const siteUrl = toBase(config.siteUrl);
   const site = siteUrl ? new URL(siteUrl).hostname : undefined;
   return {
-    bases: { siteUrl, mediaUrl: toBase(config.mediaUrl) ?? serverUrl },
+    bases: {
+      siteUrl,
+      mediaUrl: toBase(config.mediaUrl) ?? serverUrl,
+      dailymotionPlayer: config.dailymotionPlayer,
+    },
     formerMediaUrls: [],
     feedsUrl: toBase(config.feedsUrl) ?? serverUrl,
     mrss: {

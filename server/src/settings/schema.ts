@@ -106,6 +106,9 @@ const schema = group({
     yup.lazy((given) => (Object(given).toVideos ? codedSource : pageSource)) as never
   ),
   youtubeApiKey: textThat('a key of letters, digits, - and _', (key) => /^[\w-]{1,255}$/.test(key)),
+  dailymotionPlayer: textThat('the id of a player, such as xabc1', (id) =>
+    /^[a-z\d]{1,20}$/i.test(id)
+  ),
   cache: group({ directory: text(), maxMegabytes: yup.number().min(0) }),
   outbound: group({
     allowedHosts: yup.array(

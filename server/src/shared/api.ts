@@ -1,7 +1,8 @@
 /* What the admin panel and the server say to each other. */
 import { PLUGIN_ID } from './ids';
-import type { ImportOverview, LineKind, RunReport, ShownLine } from './import-report';
+import type { ImportOverview, LineKind, Locale, RunReport, ShownLine } from './import-report';
 import type { FeedFilter, ImportCounts, SyncResult } from './public-types';
+import type { RightsChange, RightsField } from './rules/rights';
 import type { SettingChange, SettingsView, SourcePreview } from './settings-page';
 import type { Bases, Field, MessageValues, Problem, Unchecked } from './video';
 
@@ -25,7 +26,8 @@ export interface VideoRef {
 export type LeftOut = 'invalid' | 'duplicate' | 'pageFull';
 
 export type Listing =
-  | { state: 'draft' | 'listed' }
+  | { state: 'draft' }
+  | { state: 'listed'; until?: number }
   | { state: 'scheduled' | 'expired'; date: number }
   | { state: 'leftOut'; reason: LeftOut | 'unindexed'; problems: Problem[] };
 
@@ -37,6 +39,8 @@ export interface ListedVideo extends VideoRef {
   /** What its source or the media library has to say of a video that is not left out for it. */
   notes: Problem[];
   source?: SourceLink;
+  /** Of the published version, else of the draft. A field that the role may not read is absent. */
+  rights: Pick<Unchecked, RightsField>;
 }
 
 export interface Preview {
@@ -44,6 +48,8 @@ export interface Preview {
   listing: Listing;
   /** The rest is of the values that were sent. */
   isDuplicate: boolean;
+  /** Where fields are hidden from the editor: the problems with the draft's values for those. */
+  problems?: Problem[];
   unread: Problem[];
   notes: Problem[];
   /** In a source's video: the fields that an editor has set. */
@@ -56,6 +62,29 @@ export interface Preview {
 export const GROUPS = ['listed', 'scheduled', 'expiring', 'expired', 'drafts', 'leftOut'] as const;
 
 export type Group = (typeof GROUPS)[number];
+
+export const ORIGINS = ['hand', 'import', 'source'] as const;
+
+/** A video is found by its published version, else by its draft. */
+export interface VideoFilter {
+  group?: Group;
+  title?: string;
+  locale?: string;
+  country?: string;
+  platform?: string;
+  /** Finds those that are hidden, and not shown, in that country and on that platform. */
+  hidden?: boolean;
+  tag?: string;
+  origin?: (typeof ORIGINS)[number];
+  expiresFrom?: number;
+  expiresBefore?: number;
+}
+
+/** The draft and the published version of a video in one locale, with their pages, media and rights. */
+export interface Translation {
+  locale: string;
+  versions: Unchecked[];
+}
 
 export interface Overview {
   /** Drafts take longer to count, and have a route of their own. */
@@ -93,20 +122,22 @@ export type FetchFailure = 'notPublic' | 'timeout' | 'unreachable' | 'tooLarge' 
 export interface LinkDetails {
   provider?: string;
   fields: Unchecked;
-  failure?: FetchFailure | 'unknownLink' | 'private' | 'badReply';
+  failure?: FetchFailure | 'unknownLink' | 'noPlayer' | 'private' | 'notEmbeddable' | 'badReply';
 }
 
-export interface RestrictionRequest {
-  videos: VideoRef[];
-  field: 'restriction' | 'platform';
-  value: unknown;
+export interface RestrictionRequest extends RightsChange {
   applyToLive: boolean;
+  /** Also change each video's translations. */
+  allLocales?: boolean;
 }
 
 export interface RestrictionResult {
   drafts: number;
   live: number;
+  /** The role may not change these. */
   skipped: number;
+  /** The change would have made these break a rule. The first few are named. */
+  unfit?: { count: number; titles: string[] };
 }
 
 export type CheckCode =
@@ -163,6 +194,12 @@ export interface EntryVideos {
 /** What no editor can override in a source's video. */
 export const FIXED_BY_SOURCE: Field[] = ['loc', 'contentLoc', 'playerLoc'];
 
+export type SourcedAction = 'publish' | 'unpublish' | 'delete' | 'clone';
+
+/** Whether only its entry can do this to a source's video. What the entry no longer gives can be cleared away. */
+export const isEntrysToDo = (action: string, isLive: boolean): boolean =>
+  (isLive ? ['unpublish', 'delete', 'clone'] : ['publish', 'clone']).includes(action);
+
 export interface FindingsByKind {
   check: VideoRef & { title: string; findings: CheckFinding[] };
   sync: SourceProblem;
@@ -173,6 +210,7 @@ export interface JobResults {
   sync: SyncResult;
   import: ImportCounts & { run?: number; dryRun?: boolean };
   check: CheckCounts;
+  restrict: RestrictionResult;
 }
 
 export type JobKind = keyof JobResults;
@@ -182,6 +220,7 @@ export const JOB_ACTIONS: Record<JobKind, Action> = {
   sync: 'regenerate',
   import: 'import',
   check: 'check',
+  restrict: 'read',
 };
 
 export interface Job<Kind extends JobKind = JobKind> {
@@ -203,7 +242,8 @@ type Paged<Item, Input = object> = [Input & { offset: number }, Page<Item>];
 export type Routes = {
   'GET /bases': [object, Bases];
   'POST /listings': [{ videos: VideoRef[] }, ListedVideo[]];
-  'POST /preview': [VideoRef & { values: Unchecked }, Preview];
+  'POST /preview': [VideoRef & { values: Unchecked; unseen?: Field[] }, Preview];
+  'GET /translations': [{ documentId: string }, Translation[]];
   'GET /source': [{ documentId: string }, SourceLink | null];
   'POST /reset': [VideoRef & { field: Field }, unknown];
   'GET /entry': [{ uid: string; documentId: string; locale?: string }, EntryVideos | null];
@@ -213,11 +253,12 @@ export type Routes = {
   'POST /settings/preview': [{ source: unknown } & Bases, SourcePreview];
   'GET /thumbnail': [{ url: string }, Thumbnail | null];
   'POST /link': [{ url: string }, LinkDetails];
-  'POST /restrict': [RestrictionRequest, RestrictionResult];
+  'POST /restrict': [RestrictionRequest & { videos: VideoRef[] }, RestrictionResult];
   'POST /check': [{ values: Unchecked }, CheckFinding[]];
   'GET /overview': [object, Overview];
-  'GET /drafts': [object, number];
-  'GET /group': Paged<ListedVideo, { group: Group }>;
+  'GET /count': [VideoFilter, number];
+  'GET /videos': Paged<ListedVideo, VideoFilter>;
+  'GET /locales': [object, Locale[]];
   'GET /imports': [object, ImportOverview];
   'POST /imports/schedule': [{ name: string }, unknown];
   'GET /imports/report': [{ run: number }, RunReport | null];

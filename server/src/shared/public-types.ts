@@ -63,6 +63,8 @@ export interface VideoSitemapConfig {
   feeds?: Record<string, FeedFilter>;
   sources?: (PageSource | Source<object>)[];
   youtubeApiKey?: string;
+  /** The id of one of your Dailymotion players, for embeds that name none. */
+  dailymotionPlayer?: string;
   imports?: Record<string, ScheduledImport>;
   cache?: { directory?: string; maxMegabytes?: number };
   outbound?: {

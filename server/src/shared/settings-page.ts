@@ -3,17 +3,22 @@ import type { Locale } from './import-report';
 import type { FeedFilter, PageSource, ScheduledImport, VideoSitemapConfig } from './public-types';
 import type { Problem } from './video';
 
+export const SINGLE_SETTINGS = [
+  'siteUrl',
+  'feedsUrl',
+  'mediaUrl',
+  'youtubeApiKey',
+  'dailymotionPlayer',
+] as const;
+export type SingleSetting = (typeof SINGLE_SETTINGS)[number];
+
 /** The settings that can be made on the page. A source's name is its uid. */
-export interface PageSettings extends Pick<
-  VideoSitemapConfig,
-  'siteUrl' | 'feedsUrl' | 'mediaUrl' | 'youtubeApiKey' | 'mrss'
-> {
+export interface PageSettings extends Pick<VideoSitemapConfig, SingleSetting | 'mrss'> {
   feeds?: Record<string, FeedFilter>;
   imports?: Record<string, ScheduledImport>;
   sources?: Record<string, Partial<PageSource>>;
 }
 
-export const SINGLE_SETTINGS = ['siteUrl', 'feedsUrl', 'mediaUrl', 'youtubeApiKey'] as const;
 export const SETTING_GROUPS = ['mrss', 'feeds', 'imports', 'sources'] as const;
 
 export type SettingGroup = (typeof SETTING_GROUPS)[number];

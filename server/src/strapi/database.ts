@@ -29,6 +29,17 @@ export const videoQuery = (
   where: object
 ): ReturnType<Database['queryBuilder']> => strapi.db.queryBuilder(VIDEO_UID).where(where);
 
+/** Keeps the rows of a plain query that also meet the `where` of `db.query`. */
+export function whereVideo(
+  strapi: Core.Strapi,
+  rows: Knex.QueryBuilder,
+  where: object
+): Knex.QueryBuilder {
+  const query = videoQuery(strapi, where).select('id');
+  const sameRow = [`${query.alias}.id`, `${tableNameOf(strapi, VIDEO_UID)}.id`];
+  return rows.whereExists(query.getKnexQuery().whereRaw('?? = ??', sameRow));
+}
+
 /**
  * A table with no API, which `strapi export` leaves out and `strapi import` empties. It takes the
  * type of each column, and the columns of each index, which is named after its first.

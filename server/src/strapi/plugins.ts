@@ -1,4 +1,4 @@
-import type { Core } from '@strapi/strapi';
+import type { Core, Struct } from '@strapi/strapi';
 import type { Context, Next } from 'koa';
 
 import { ACTIONS, PLUGIN_ID, VIDEO_UID, type Locale } from '../shared';
@@ -12,12 +12,13 @@ export function wrapManagerActions(
   strapi: Core.Strapi,
   controller: 'collection-types' | 'single-types' | 'init',
   names: string[],
-  around: (ctx: Context, act: () => Promise<unknown>) => Promise<unknown>
+  around: (ctx: Context, act: () => Promise<unknown>, name: string) => Promise<unknown>
 ): void {
   strapi.get('controllers').extend(`plugin::content-manager.${controller}`, (original: Actions) => {
     const actions = { ...original };
     for (const name of names) {
-      actions[name] = (ctx, next) => around(ctx, () => original[name].call(actions, ctx, next));
+      actions[name] = (ctx, next) =>
+        around(ctx, () => original[name].call(actions, ctx, next), name);
     }
     return actions;
   });
@@ -77,6 +78,27 @@ export const FILE_UID = 'plugin::upload.file';
 export async function mainFieldOf(strapi: Core.Strapi, uid: string): Promise<string | undefined> {
   const types = strapi.plugin('content-manager').service('content-types');
   return (await types.findConfiguration({ uid })).settings?.mainField;
+}
+
+/** The Content Manager names a related entry by its first `string` attribute, and a title is a `text`. */
+export async function nameRelatedVideosByTitle(strapi: Core.Strapi): Promise<void> {
+  const schemas: Struct.Schema[] = Object.values({ ...strapi.contentTypes, ...strapi.components });
+  for (const schema of schemas) {
+    const relations = Object.entries(schema.attributes).filter(
+      ([name, attribute]) =>
+        name !== 'localizations' && 'target' in attribute && attribute.target === VIDEO_UID
+    );
+    if (!relations.length) continue;
+    const service = strapi
+      .plugin('content-manager')
+      .service(schema.modelType === 'component' ? 'components' : 'content-types');
+    const { metadatas } = await service.findConfiguration(schema);
+    const unnamed = relations
+      .map(([name]) => metadatas[name]?.edit)
+      .filter((edit) => edit?.mainField === 'documentId');
+    for (const edit of unnamed) edit.mainField = 'title';
+    if (unnamed.length) await service.updateConfiguration(schema, { metadatas });
+  }
 }
 
 interface Stage {

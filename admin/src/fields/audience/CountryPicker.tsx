@@ -16,6 +16,8 @@ export interface PickerProps {
   onChange(items: string[]): void;
 }
 
+const PRESETS = Object.keys(COUNTRY_PRESETS) as (keyof typeof COUNTRY_PRESETS)[];
+
 /** The entries of a list such as "CA, MX" or "ca mx"; none when the text is not a list. */
 function entriesOf(text: string, countries: Countries): string[] {
   const entries = splitList(text, /[,;|\n\t]/).flatMap((entry) =>
@@ -37,11 +39,21 @@ function Search({ countries, items, disabled, onAdd, onToggle }: SearchProps): R
   const [query, setQuery] = useState('');
   const [unknown, setUnknown] = useState<string[]>([]);
   const list = useRef<HTMLDivElement>(null);
+  const [isUnclear, setUnclear] = useState(false);
   const matches = countries.search(query);
 
+  /** A country, or a region, by its exact name. */
+  function codesOf(name: string): string[] | undefined {
+    const country = countries.named(name);
+    const region = PRESETS.find(
+      (preset) => t(`preset.${preset}`).toLowerCase() === name.trim().toLowerCase()
+    );
+    return country ? [country.code] : region && COUNTRY_PRESETS[region];
+  }
+
   function add(entries: string[]): void {
-    onAdd(entries.flatMap((entry) => countries.named(entry)?.code ?? []));
-    setUnknown(entries.filter((entry) => !countries.named(entry)));
+    onAdd(entries.flatMap((entry) => codesOf(entry) ?? []));
+    setUnknown(entries.filter((entry) => !codesOf(entry)));
     setQuery('');
   }
 
@@ -49,8 +61,11 @@ function Search({ countries, items, disabled, onAdd, onToggle }: SearchProps): R
     if (event.key !== 'Enter' && event.key !== 'ArrowDown') return;
     event.preventDefault();
     if (event.key === 'ArrowDown') focusRow(list.current, 0);
-    else if (query.trim() && matches.length) add([matches[0].code]);
+    else if (codesOf(query)) add([query]);
+    // Two letters are a code, and not the start of a name.
+    else if (matches.length === 1 && query.trim().length > 2) add([matches[0].code]);
     else if (entriesOf(query, countries).length) add(entriesOf(query, countries));
+    else setUnclear(Boolean(query.trim()));
   }
 
   return (
@@ -63,7 +78,10 @@ function Search({ countries, items, disabled, onAdd, onToggle }: SearchProps): R
           placeholder={t('countries.placeholder')}
           value={query}
           disabled={disabled}
-          onChange={({ target }) => setQuery(target.value)}
+          onChange={({ target }) => {
+            setQuery(target.value);
+            setUnclear(false);
+          }}
           onKeyDown={onKeyDown}
           onPaste={(event) => {
             const entries = entriesOf(event.clipboardData.getData('text'), countries);
@@ -79,7 +97,10 @@ function Search({ countries, items, disabled, onAdd, onToggle }: SearchProps): R
             {t('countries.unknown', { codes: unknown.join(', ') })}
           </Note>
         )}
-        {!matches.length && <Note>{t('countries.noMatch')}</Note>}
+        {isUnclear && matches.length > 0 && (
+          <Note textColor="neutral800">{t('countries.unclear')}</Note>
+        )}
+        {!matches.length && !codesOf(query) && <Note>{t('countries.noMatch')}</Note>}
       </div>
       <div ref={list}>
         <CountryList
@@ -109,14 +130,14 @@ export function CountryPicker(props: PickerProps): ReactElement {
   return (
     <Stack>
       <Flex wrap="wrap" gap={1} role="group" aria-label={t('countries.presets')}>
-        {Object.entries(COUNTRY_PRESETS).map(([name, codes]) => (
+        {PRESETS.map((name) => (
           <FormButton
             key={name}
             startIcon={<Plus />}
             disabled={disabled}
-            onClick={() => onAdd(codes)}
+            onClick={() => onAdd(COUNTRY_PRESETS[name])}
           >
-            {t(`preset.${name as keyof typeof COUNTRY_PRESETS}`)}
+            {t(`preset.${name}`)}
           </FormButton>
         ))}
       </Flex>

@@ -2,12 +2,12 @@ import { Checkbox, Flex, Radio } from '@strapi/design-system';
 import { useForm } from '@strapi/strapi/admin';
 import { useRef, type ComponentType, type ReactElement } from 'react';
 
-import { PLATFORMS, type Unchecked } from '../../../../server/src/shared';
+import { PLATFORMS, type RuleField, type Unchecked } from '../../../../server/src/shared';
 import { Note, Stack } from '../../components/Stack';
 import { useText } from '../../text';
 import type { ControlProps } from '../frame';
 import { CountryPicker, type PickerProps } from './CountryPicker';
-import { fromRule, toRule, type Rule, type RuleField } from './rule';
+import { fromRule, toRule, type Rule } from './rule';
 import { Sentence } from './Sentence';
 
 function PlatformPicker({ items, disabled, onChange }: PickerProps): ReactElement {
@@ -34,10 +34,14 @@ interface Props extends Pick<ControlProps, 'label' | 'value' | 'disabled' | 'onC
   field: RuleField;
   /** The video's other rule, for the sentence. */
   others?: Partial<Record<RuleField, unknown>>;
+  /** No mode is ticked yet. */
+  isUnchosen?: boolean;
 }
 
+export const PICKERS = { restriction: CountryPicker, platform: PlatformPicker };
+
 export function RuleEditor(props: Props): ReactElement {
-  const { field, label, value, others, disabled, onChange } = props;
+  const { field, label, value, others, isUnchosen, disabled, onChange } = props;
   const t = useText();
   const { mode, items } = toRule(field, value);
   // Passing through "Everywhere", as arrow keys do, must not lose the list.
@@ -45,13 +49,13 @@ export function RuleEditor(props: Props): ReactElement {
   if (mode !== 'everywhere') lastItems.current = items;
   const set = (rule: Partial<Rule>): void =>
     onChange(fromRule(field, { mode, items: lastItems.current, ...rule }));
-  const Picker = field === 'restriction' ? CountryPicker : PlatformPicker;
+  const Picker = PICKERS[field];
 
   return (
     <Stack gap={4} padding={4} borderColor="neutral200" hasRadius>
       <Radio.Group
         aria-label={label}
-        value={mode}
+        value={isUnchosen ? '' : mode}
         disabled={disabled}
         onValueChange={(next) => set({ mode: next as Rule['mode'] })}
       >
@@ -65,7 +69,7 @@ export function RuleEditor(props: Props): ReactElement {
         <Picker items={items} disabled={disabled} onChange={(next) => set({ items: next })} />
       )}
       <Stack gap={1}>
-        <Sentence rules={{ ...others, [field]: value }} />
+        {!isUnchosen && <Sentence rules={{ ...others, [field]: value }} />}
         {mode !== 'everywhere' && <Note>{t(`audience.effect.${field}`)}</Note>}
       </Stack>
     </Stack>

@@ -1,10 +1,10 @@
 import type { ReactElement } from 'react';
 import { useIntl } from 'react-intl';
 
-import { COUNTRIES, PLATFORMS } from '../../../../server/src/shared';
+import { COUNTRIES, PLATFORMS, type RuleField } from '../../../../server/src/shared';
 import { Text } from '../../components/Stack';
 import { useText } from '../../text';
-import { toRule, type Rule, type RuleField } from './rule';
+import { toRule, type Rule } from './rule';
 import { useCountries } from './useCountries';
 
 const MOST_NAMED = 6;
@@ -12,8 +12,10 @@ const MOST_NAMED = 6;
 const shownAmong = <Item extends string>(all: Item[], { mode, items }: Rule): Item[] =>
   all.filter((item) => mode === 'everywhere' || items.includes(item) === (mode === 'allow'));
 
+type Rules = Partial<Record<RuleField, unknown>>;
+
 /** Speaks only of the rules that it is given. */
-export function Sentence({ rules }: { rules: Partial<Record<RuleField, unknown>> }): ReactElement {
+export function useSentence(rules: Rules): string {
   const t = useText();
   const { formatList } = useIntl();
   const { nameOf } = useCountries();
@@ -40,9 +42,13 @@ export function Sentence({ rules }: { rules: Partial<Record<RuleField, unknown>>
       ? t('audience.both', { where, on })
       : t('audience.one', { part: 'restriction' in rules ? where : on });
 
+  return countries.length && platforms.length ? sentence : t('audience.nowhere');
+}
+
+export function Sentence({ rules }: { rules: Rules }): ReactElement {
   return (
     <Text fontWeight="semiBold" aria-live="polite">
-      {countries.length && platforms.length ? sentence : t('audience.nowhere')}
+      {useSentence(rules)}
     </Text>
   );
 }

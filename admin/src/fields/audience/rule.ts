@@ -1,19 +1,15 @@
-import { isRecord, RELATIONSHIPS } from '../../../../server/src/shared';
-import type { Relationship, RestrictionRequest } from '../../../../server/src/shared';
-
-export type RuleField = RestrictionRequest['field'];
+import { isRecord, RELATIONSHIPS, RULE_LISTS } from '../../../../server/src/shared';
+import type { Relationship, RuleField } from '../../../../server/src/shared';
 
 export interface Rule {
   mode: Relationship | 'everywhere';
   items: string[];
 }
 
-const LISTS = { restriction: 'countries', platform: 'platforms' };
-
 /** A draft may hold anything. Unknown items are kept, so that the editor can see and remove them. */
 export function toRule(field: RuleField, value: unknown): Rule {
   const stored = isRecord(value) ? value : {};
-  const list = stored[LISTS[field]];
+  const list = stored[RULE_LISTS[field]];
   const inCase = (item: unknown): string =>
     String(item).trim()[field === 'restriction' ? 'toUpperCase' : 'toLowerCase']();
   return {
@@ -25,4 +21,4 @@ export function toRule(field: RuleField, value: unknown): Rule {
 }
 
 export const fromRule = (field: RuleField, { mode, items }: Rule): object | null =>
-  mode === 'everywhere' ? null : { relationship: mode, [LISTS[field]]: items };
+  mode === 'everywhere' ? null : { relationship: mode, [RULE_LISTS[field]]: items };

@@ -1,9 +1,11 @@
-import { useMemo } from 'react';
 import { useIntl } from 'react-intl';
 
 import { countriesIn, type Countries } from '../../../../server/src/shared';
 
+// Every row of a list asks for them.
+const byLocale: Record<string, Countries | undefined> = {};
+
 export function useCountries(): Countries {
   const { locale } = useIntl();
-  return useMemo(() => countriesIn(locale), [locale]);
+  return (byLocale[locale] ??= countriesIn(locale));
 }

@@ -69,7 +69,11 @@ export default function SettingsPage(): ReactElement {
             section="mrss"
             examples={{ title: '', description: '', pageSize: '100' }}
           />
-          <Values view={view} section="youtube" examples={{ youtubeApiKey: '' }} />
+          <Values
+            view={view}
+            section="providers"
+            examples={{ youtubeApiKey: '', dailymotionPlayer: '' }}
+          />
         </Stack>
       </Layouts.Content>
     </Page.Main>

@@ -2,19 +2,18 @@ import { Button, Flex } from '@strapi/design-system';
 import { useNotification } from '@strapi/strapi/admin';
 import type { FormEvent, ReactElement } from 'react';
 
-import type { SettingsView } from '../../../../server/src/shared';
+import type { SettingsView, SingleSetting } from '../../../../server/src/shared';
 import { Stack } from '../../components/Stack';
 import { useSend } from '../../strapi/requests';
 import { useText } from '../../text';
 import { Section } from '../Section';
 import { OtherFaults, TextSetting, trimmed, useDraft } from './inputs';
 
-type Name =
-  'siteUrl' | 'mediaUrl' | 'feedsUrl' | 'youtubeApiKey' | 'title' | 'description' | 'pageSize';
+type Name = SingleSetting | 'title' | 'description' | 'pageSize';
 
 interface Props {
   view: SettingsView;
-  section: 'addresses' | 'mrss' | 'youtube';
+  section: 'addresses' | 'mrss' | 'providers';
   /** Each setting, with an example of it. */
   examples: Partial<Record<Name, string>>;
 }

@@ -36,7 +36,14 @@ export const subjectOfLink = ({ oembed }: Recognised): string =>
   toSubject(`link ${oembed?.watchUrl}`);
 
 const termsOf = ({ settings }: App, { id }: Recognised): string =>
-  hashToText(String(id === 'youtube' ? settings.youtubeApiKey : settings.bases.siteUrl), 6);
+  hashToText(
+    String(
+      id === 'youtube'
+        ? settings.youtubeApiKey
+        : settings.bases[id === 'dailymotion' ? 'dailymotionPlayer' : 'siteUrl']
+    ),
+    6
+  );
 
 export const answersTo = ({ strapi }: App, links: Recognised[]): Promise<Map<string, Answer>> =>
   readFacts<Answer>(strapi, links.map(subjectOfLink));

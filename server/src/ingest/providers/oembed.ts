@@ -82,12 +82,20 @@ async function askYoutubeApi(app: AppWithClient, id: string, key: string): Promi
 /** What only the provider knows. With a failure, the fields are those that it gave before that. */
 export async function askProvider(
   app: AppWithClient,
-  { id, videoId, oembed }: Recognised
+  { id, videoId, oembed, fields }: Recognised
 ): Promise<Asked> {
   if (!oembed) return { fields: {} };
   const { outbound, bases, youtubeApiKey } = app.settings;
   // Vimeo gives a small thumbnail unless asked, and tells of a video that is tied to a site only to that site.
-  const query = { url: oembed.watchUrl, format: 'json', ...(id === 'vimeo' && { width: 1280 }) };
+  const player =
+    id === 'dailymotion' &&
+    (/\/player\/(\w+)\.html/.exec(fields.playerLoc ?? '')?.[1] ?? bases.dailymotionPlayer);
+  const query = {
+    url: oembed.watchUrl,
+    format: 'json',
+    ...(id === 'vimeo' && { width: 1280 }),
+    ...(player && { player }),
+  };
   const headers: Record<string, string> = bases.siteUrl ? { referer: `${bases.siteUrl}/` } : {};
   const { reply, ...asked } = await fetchJson(
     app,
@@ -95,6 +103,7 @@ export async function askProvider(
     query,
     headers
   );
+  if (id === 'youtube' && asked.status === 401) return { ...asked, failure: 'notEmbeddable' };
   if (!reply) return asked;
   const more =
     id === 'youtube' && youtubeApiKey

@@ -1,10 +1,11 @@
 import {
+  embedUrlOf,
   extensionOf,
+  toDirectUrl,
   isReadByGoogle,
   isWatchSite,
   mimeTypeOf,
   readText,
-  recognise,
   UNKNOWN_FILE_TYPE,
   Violation,
 } from '../video';
@@ -16,7 +17,8 @@ import type { FieldSpec } from './spec';
 const SCRIPT = /^(?:php|aspx?|ashx|jsp|cgi)$/;
 const MIME_TYPE = /^(?!text\/html|.*shockwave-flash)[\w.+-]+\/[\w.+-]+(?: *;[ -~]*)?$/i;
 
-function requireFile(url: string): string | Violation {
+function requireFile(given: string): string | Violation {
+  const url = toDirectUrl(given);
   const extension = extensionOf(url);
   if (extension === 'swf') return new Violation('fileIsFlash');
   return /^[sx]?html?$/.test(extension) || isWatchSite(url) ? new Violation('fileIsPage') : url;
@@ -48,11 +50,11 @@ export const contentLoc: FieldSpec<string> = {
   example: 'https://www.example.com/bread.mp4',
   mend(typed, mending) {
     const url = mendUrl(typed, mending);
-    const provider = typeof url === 'string' && !mimeTypeOf(extensionOf(url)) && recognise(url);
-    if (!provider || !provider.fields.playerLoc) return url;
+    const player = typeof url === 'string' && !mimeTypeOf(extensionOf(url)) && embedUrlOf(url);
+    if (!player) return url;
     const { values, note } = mending;
-    note(`This is a ${provider.name} page, not a file, so it became the player.`);
-    values.playerLoc ??= provider.fields.playerLoc;
+    note("This is a provider's page, not a file, so it became the player.");
+    values.playerLoc ??= player;
     values.mimeType = values.fileSize = undefined;
     return undefined;
   },
@@ -77,6 +79,10 @@ export const mimeType: FieldSpec<string> = {
     const type = readShortText(value);
     return typeof type === 'string' && !MIME_TYPE.test(type) ? new Violation('notMimeType') : type;
   },
+  warn: (type) =>
+    /^(?:video\/|application\/(?!pdf|json|zip)|audio\/.*mpegurl)/i.test(type)
+      ? undefined
+      : new Violation('notVideoType', { type }),
   fromText: String,
   sitemap: null,
   mrss: {

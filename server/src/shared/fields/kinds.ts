@@ -16,7 +16,7 @@ import {
   textOf,
   w3cDate,
 } from '../video';
-import type { Bases, Violation } from '../video';
+import type { Base, Bases, Violation } from '../video';
 import type { FieldSpec, LinkRole, Mending } from './spec';
 
 /* What fields of one kind have in common. */
@@ -55,15 +55,15 @@ export function mendUrl(typed: unknown, { relativeTo, note }: Mending): unknown 
 export const readAnyText = readText();
 
 export const urlKind = (
-  base: keyof Bases,
+  base: Base,
   role?: LinkRole,
-  refine = (url: string): string | Violation => url
+  refine: (url: string, bases: Bases) => string | Violation = (url) => url
 ): Kind<string> => ({
   input: 'url',
   rule(value, bases) {
     const text = readAnyText(value);
     const url = typeof text === 'string' ? resolveUrl(text, base, bases) : text;
-    return typeof url === 'string' ? refine(url) : url;
+    return typeof url === 'string' ? refine(url, bases) : url;
   },
   links: { of: (url) => [url], base, role },
   fromText: String,

@@ -3,9 +3,13 @@ import type { Element, Video } from '../video';
 import { urlKind } from './kinds';
 import type { FieldSpec } from './spec';
 
-const { rule, ...kind } = urlKind('siteUrl', 'page', (url) =>
-  url.length < LIMITS.shortestPageUrl ? new Violation('urlTooShort') : url
-);
+// An archive's path or a query may well hold a second address, but not right after a word or a comma.
+const RUN_TOGETHER = /^[^?]*[^/?]https?:\/\//;
+
+const { rule, ...kind } = urlKind('siteUrl', 'page', (url) => {
+  if (RUN_TOGETHER.test(url)) return new Violation('twoUrls');
+  return url.length < LIMITS.shortestPageUrl ? new Violation('urlTooShort') : url;
+});
 
 export function pageOf(item: Element): string | undefined {
   const guid = childOf(item, 'guid');

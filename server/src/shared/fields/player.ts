@@ -1,4 +1,14 @@
-import { isWatchSite, quoted, recognise, toEmbedUrl, Violation, withoutFragment } from '../video';
+import {
+  embedUrlOf,
+  isWatchSite,
+  lacksPlayerId,
+  quoted,
+  recognise,
+  Violation,
+  withoutFragment,
+  withPlayerId,
+  type Bases,
+} from '../video';
 import { mendUrl, sitemapTag, urlKind } from './kinds';
 import { pageOf, refusePage } from './page';
 import type { FeedItem, FieldSpec, Mending } from './spec';
@@ -21,16 +31,25 @@ function whyNoPlayer(url: string, { values, note }: Mending): string | undefined
     note(`Check ${quoted(url)}: the id of a YouTube video has ${YOUTUBE_ID.length} characters.`);
   }
   if (known) return undefined;
-  if (isWatchSite(url) && !/\/embed\b/.test(url)) return 'is a page that cannot be embedded';
+  if (isWatchSite(url) && !embedUrlOf(url)) return 'is a page that cannot be embedded';
   return values.contentLoc && withoutFragment(url) === values.loc ? 'is the page' : undefined;
 }
 
+function requirePlayer(url: string, bases: Bases): string | Violation {
+  if (!isWatchSite(url)) return url;
+  const player = embedUrlOf(url);
+  return player ? withPlayerId(player, bases) : new Violation('playerIsPage');
+}
+
 export const playerLoc: FieldSpec<string> = {
-  ...urlKind('siteUrl', 'player', toEmbedUrl),
+  ...urlKind('siteUrl', 'player', requirePlayer),
   label: 'Player URL',
   hint: 'The address of the embedded player. A YouTube or Vimeo link works too.',
   conflict: (video) => refusePage(video.playerLoc, video),
-  warn: (url) => (UNLISTED.test(url) ? new Violation('unlisted') : undefined),
+  warn(url) {
+    if (lacksPlayerId(url)) return new Violation('noPlayerId');
+    return UNLISTED.test(url) ? new Violation('unlisted') : undefined;
+  },
   headers: ['player', 'embed url', 'embed link', 'youtube url', 'youtube link', 'vimeo url'],
   mend(typed, mending) {
     const url = mendUrl(typed, mending);

@@ -1,6 +1,6 @@
 import type { VideoObject } from 'schema-dts';
 
-import type { Bases, Element, Field, Unchecked, Video, Violation } from '../video';
+import type { Base, Bases, Element, Field, Unchecked, Video, Violation } from '../video';
 import type { Input } from './inputs';
 
 /** All that the plugin knows of one field. A format that does not carry the field is `null`. */
@@ -18,7 +18,7 @@ export interface FieldSpec<Value> {
   /** What an editor should know, but which does not stop publishing. */
   warn?(value: Value, now: number, video: Partial<Video>): Violation | undefined;
   /** Its URLs, the setting that their paths resolve against, and how a check fetches them. */
-  links?: { of(value: Value): string[]; base: keyof Bases; role?: LinkRole };
+  links?: { of(value: Value): string[]; base: Base; role?: LinkRole };
 
   /** Other names of its column in a spreadsheet, the surest first. */
   headers?: string[];

@@ -1,4 +1,4 @@
-import { best, recognise, type Element } from '../video';
+import { best, LIMITS, recognise, toDirectUrl, Violation, type Element } from '../video';
 import { sitemapTag, sizeKind, urlKind } from './kinds';
 import type { FeedItem, FieldSpec } from './spec';
 
@@ -15,11 +15,16 @@ const widest = (images: Element[]): Element['attributes'] =>
 const widestOf = ({ all }: FeedItem): Element['attributes'] =>
   widest(all('media:thumbnail', (image) => !isAvatar(image)));
 
+export const isTooSmall = (width = Infinity, height = Infinity): boolean =>
+  width < LIMITS.thumbnailWidth || height < LIMITS.thumbnailHeight;
+
 export const thumbnailLoc: FieldSpec<string> = {
-  ...urlKind('mediaUrl', 'image'),
+  ...urlKind('mediaUrl', 'image', toDirectUrl),
   label: 'Thumbnail URL',
   hint: 'An image of at least 60 × 30 pixels, at an address that does not change.',
   required: true,
+  warn: (_, __, { thumbnailWidth: width, thumbnailHeight: height }) =>
+    isTooSmall(width, height) ? new Violation('smallThumbnail') : undefined,
   headers: ['thumbnail', 'thumbnail link', 'poster url', 'poster', 'image url', 'image'],
   example: 'https://www.example.com/bread.jpg',
   standIn: {

@@ -1,7 +1,15 @@
 import { FIELD_NAMES, FIELDS, fieldsWith } from '../fields';
 import type { LinkRole } from '../fields/spec';
-import { extensionOf, fromJson, isUnset, mimeTypeOf, toTime, Violation } from '../video';
-import type { Bases, Field, Problem, Unchecked, Video } from '../video';
+import {
+  extensionOf,
+  fromJson,
+  identityOf,
+  isUnset,
+  mimeTypeOf,
+  toTime,
+  Violation,
+} from '../video';
+import type { Base, Bases, Field, Problem, Unchecked, Video } from '../video';
 
 export const readField = (field: Field, value: unknown, bases: Bases): unknown =>
   isUnset(value) ? undefined : FIELDS[field].rule(value, bases);
@@ -37,6 +45,9 @@ export function checkVideo(input: Unchecked, bases: Bases): Verdict {
 export const mediaOf = (video: Partial<Video>): string | undefined =>
   video.contentLoc ?? video.playerLoc;
 
+/** The same however that URL is written. */
+export const mediaIdOf = (video: Partial<Video>): string => identityOf(mediaOf(video) ?? '');
+
 /**
  * Whether a video may be published, and the publication date to give one that has none: that of
  * its `earlier` version, else now. One that has already expired gets none.
@@ -64,7 +75,7 @@ const LINKS = fieldsWith(({ links }) => links);
 /** Every URL of a video, those inside lists too. */
 export const linksOf = (
   video: Partial<Video>
-): { field: Field; url: string; base: keyof Bases; role?: LinkRole }[] =>
+): { field: Field; url: string; base: Base; role?: LinkRole }[] =>
   LINKS.flatMap(([field, { of, base, role }]) =>
     video[field] === undefined ? [] : of(video[field]).map((url) => ({ field, url, base, role }))
   );

@@ -26,7 +26,7 @@ const ZONES = new Map(
 
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
 const TIME =
-  /(?:T|,? (?:at )?)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?([ap]m)? ?(?:(?:GMT|UTC)?([+-])(\d\d?):?(\d\d)?|([a-z]{1,5}))?$/i;
+  /(?:T|,? (?:at )?)(\d{1,2})(?::(\d\d)|(?= ?[ap]m))(?::(\d\d)(?:[.,](\d+))?)? ?([ap]m)? ?(?:(?:GMT|UTC)?([+-])(\d\d?):?(\d\d)?|([a-z]{1,5}))?$/i;
 // RFC 822's form, in which the last number can only be the year.
 const SHORT_YEAR = /^(\d\d? [a-z]{3} )(\d\d)(?= \d\d:)/i;
 const NOT_A_DATE = new Unreadable(
@@ -55,8 +55,8 @@ function readDay(text: string): number[] | Unreadable {
   return new Unreadable('could be day first or month first. Write it year first, like 2030-01-31.');
 }
 
-/** A time with no zone is UTC, and a bare date its midnight. */
-export function parseDate(typed: string): Date | Unreadable {
+/** A time that names no zone is in `localZone`, and a bare date is its midnight. */
+export function parseDate(typed: string, localZone = 'utc'): Date | Unreadable {
   if (typed.length > 80) return NOT_A_DATE;
   // Google's own 2010 example ends its dates with a full stop.
   const text = typed
@@ -74,17 +74,22 @@ export function parseDate(typed: string): Date | Unreadable {
   const date = readDay(time ? text.slice(0, time.index) : text);
   if (date instanceof Unreadable) return date;
   const [, hours = 0, minute = 0, second = 0, fraction = '', half, ...zone] = time ?? [];
-  const [sign, zoneHours, zoneMinutes = 0, name = 'Z'] = zone;
+  const [sign, zoneHours, zoneMinutes = 0, name] = zone;
   const offset = sign
     ? Number(`${sign}1`) * (Number(zoneHours) * 60 + Number(zoneMinutes))
-    : (ZONES.get(name.toUpperCase()) ?? NaN) * 60;
+    : (ZONES.get(name?.toUpperCase() ?? 'Z') ?? NaN) * 60;
   if (Number.isNaN(offset)) {
     return new Unreadable('has an unknown time zone. Give an offset, such as +01:00.');
   }
 
+  if (/a/i.test(half ?? '') && Number(hours) > 12) return NOT_A_DATE;
   const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
   const [minutes, seconds, ms] = [minute, second, fraction.padEnd(3, '0').slice(0, 3)].map(Number);
-  const parsed = DateTime.utc(date[0], date[1], date[2], hour, minutes, seconds, ms);
+  const [year, month, day] = date;
+  const parsed = DateTime.fromObject(
+    { year, month, day, hour, minute: minutes, second: seconds, millisecond: ms },
+    { zone: sign || name ? 'utc' : localZone }
+  );
   return parsed.isValid ? new Date(parsed.toMillis() - offset * 60_000) : NOT_A_DATE;
 }
 

@@ -7,6 +7,7 @@ export * from './elements';
 export * from './file-types';
 export * from './limits';
 export * from './messages';
+export * from './provider-pages';
 export * from './providers';
 export * from './spellings';
 export * from './text';

@@ -6,6 +6,8 @@ export const MESSAGES = {
   notText: 'This must be text.',
   tooLong: 'This is {length} characters long. Shorten it to {limit} or fewer.',
   notUrl: 'This is not a web address. Start it with https:// or, for your own site, with /.',
+  twoUrls: 'This holds more than one address. Keep one.',
+  embedCode: 'This is embed code. Paste it into “Fill from a link”, which takes the address out.',
   urlScheme: 'Google cannot fetch {scheme} addresses. Use an https:// address.',
   urlCredentials: 'Feeds are public. Remove the user name and password from this address.',
   urlTooLong: 'This address is {length} characters long once encoded. Use one of {limit} or fewer.',
@@ -14,6 +16,8 @@ export const MESSAGES = {
   noMedia: 'Give the video file, or a player URL.',
   sameAsPage: 'This is the address of the page. Give that of the video itself.',
   fileIsPage: 'This is a web page, not a video file. Move it to Player URL.',
+  playerIsPage:
+    'This page has no player of its own. Open the one video and give its link or, for a shared file, move it to Video file URL.',
   fileIsFlash: 'Google does not read Flash. Give a video file, such as an MP4.',
   notMimeType: 'This is not the type of a video file. Write it like video/mp4, or leave it empty.',
   notDuration:
@@ -21,7 +25,7 @@ export const MESSAGES = {
   notRating: 'Give a number from 0 to {limit}.',
   notWhole: 'Give a whole number from {least} to {limit}, or leave it empty.',
   notBoolean: 'Give true or false, or leave it unset.',
-  notDate: 'This is not a date. Write it like 2030-01-31T18:00:00Z.',
+  notDate: 'This cannot be read as one date. Write it year first, like 2030-01-31 18:00.',
   expiresFirst: 'This is not after the publication date. Choose a later date, or none.',
   notRule: 'Give a relationship (allow or deny) and a list of {list}.',
   unknownCountry: '{codes}: not an ISO 3166-1 alpha-2 code. Use codes such as US, DE and GB.',
@@ -43,6 +47,13 @@ export const MESSAGES = {
   signedUrl: 'This address looks signed and will stop working. Use a permanent one.',
   unlisted: 'This link opens a video that may be unlisted. The feeds make the link public.',
   unlistedFileType: 'Google does not list .{extension} among the files it reads. Prefer MP4.',
+  notVideoType:
+    '{type} is not a type of video, so partners may skip it. Give one such as video/mp4, or none.',
+  smallThumbnail: 'Google takes no thumbnail under 60 × 30 pixels. Choose a larger one.',
+  noPlayerId:
+    'Dailymotion plays an embed only with a player id. Paste its embed code, or have the id set under Settings → Video feeds.',
+  pageOfTranslation:
+    'The translation in {locale} has this page too, and the sitemap gives only the one published last. Give this one a page of its own.',
   privateHost: '{host} is not a public host, so Google cannot reach it.',
   everyCountryDenied: 'Every country is excluded, so the video is shown nowhere.',
   duplicate: 'This page has the same video twice. The sitemap gives the one published last.',

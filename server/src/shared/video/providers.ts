@@ -13,18 +13,18 @@ interface Provider {
 }
 
 const END = '(?![\\w-])';
-const link = (source: string): RegExp => new RegExp(`^${source}`, 'i');
-const YOUTUBE = '(?:(?:www|m|music)\\.)?youtube(?:-nocookie)?\\.com';
+export const linkPattern = (source: string): RegExp => new RegExp(`^${source}`, 'i');
+export const YOUTUBE = '(?:(?:www|m|music)\\.)?youtube(?:-nocookie)?\\.com';
 const VIMEO_ID = `(?<id>\\d+)${END}(?:/(?<hash>[\\da-f]{6,})${END}|.*[?&]h=(?<queryHash>\\w+))?`;
 
 export const PROVIDERS = {
   youtube: {
     name: 'YouTube',
     links: [
-      link(`${YOUTUBE}/watch/?\\?(?:.*&)?v=(?<id>[\\w-]+)`),
-      link(`${YOUTUBE}/(?:shorts|live|v)/(?<id>[\\w-]+)`),
-      link(`${YOUTUBE}/(?<embed>embed)/(?!videoseries|live_stream)(?<id>[\\w-]+)`),
-      link('(?:www\\.)?youtu\\.be/(?<id>[\\w-]+)'),
+      linkPattern(`${YOUTUBE}/watch/?\\?(?:.*&)?v=(?<id>[\\w-]+)`),
+      linkPattern(`${YOUTUBE}/(?:shorts|live|v)/(?<id>[\\w-]+)`),
+      linkPattern(`${YOUTUBE}/(?<embed>embed)/(?!videoseries|live_stream)(?<id>[\\w-]+)`),
+      linkPattern('(?:www\\.)?youtu\\.be/(?<id>[\\w-]+)'),
     ],
     derive: ({ id, embed }, typed) => ({
       playerLoc: embed ? typed : `https://www.youtube.com/embed/${id}`,
@@ -38,10 +38,10 @@ export const PROVIDERS = {
   vimeo: {
     name: 'Vimeo',
     links: [
-      link(
-        `(?:www\\.)?vimeo\\.com/(?:(?:channels|ondemand)/[^/]+/|(?:groups|album|showcase)/[^/]+/videos?/|manage/videos/)?${VIMEO_ID}`
+      linkPattern(
+        `(?:www\\.)?vimeo\\.com/(?:(?:channels|ondemand)/[^/]+/|(?:groups|album|showcase|event)/[^/]+/videos?/|manage/videos/)?${VIMEO_ID}`
       ),
-      link(`(?<embed>player)\\.vimeo\\.com/video/${VIMEO_ID}`),
+      linkPattern(`(?<embed>player)\\.vimeo\\.com/video/${VIMEO_ID}`),
     ],
     derive: ({ id, embed, queryHash, hash = queryHash }, typed) => ({
       playerLoc: embed ? typed : `https://player.vimeo.com/video/${id}${hash ? `?h=${hash}` : ''}`,
@@ -55,9 +55,9 @@ export const PROVIDERS = {
   dailymotion: {
     name: 'Dailymotion',
     links: [
-      link('(?:www\\.)?dailymotion\\.com/(?:embed/)?video/(?<id>[a-z\\d]+)'),
-      link('(?<embed>geo)\\.dailymotion\\.com/player[^?]*\\?(?:.*&)?video=(?<id>[a-z\\d]+)'),
-      link('dai\\.ly/(?<id>[a-z\\d]+)'),
+      linkPattern('(?:www\\.)?dailymotion\\.com/(?:embed/)?video/(?<id>[a-z\\d]+)'),
+      linkPattern('(?<embed>geo)\\.dailymotion\\.com/player[^?]*\\?(?:.*&)?video=(?<id>[a-z\\d]+)'),
+      linkPattern('dai\\.ly/(?<id>[a-z\\d]+)'),
     ],
     derive: ({ id, embed }, typed) => ({
       playerLoc: embed ? typed : `https://geo.dailymotion.com/player.html?video=${id}`,
@@ -70,7 +70,7 @@ export const PROVIDERS = {
   wistia: {
     name: 'Wistia',
     links: [
-      link(
+      linkPattern(
         `[\\w-]+\\.(?:wistia\\.(?:com|net)|wi\\.st)/(?:medias|m|embed/iframe)/(?<id>[a-z\\d]{10})${END}`
       ),
     ],
@@ -82,7 +82,7 @@ export const PROVIDERS = {
   },
   mux: {
     name: 'Mux',
-    links: [link('(?:player|stream)\\.mux\\.com/(?<id>[a-z\\d]+)')],
+    links: [linkPattern('(?:player|stream)\\.mux\\.com/(?<id>[a-z\\d]+)')],
     derive: ({ id }) => ({
       playerLoc: `https://player.mux.com/${id}`,
       contentLoc: `https://stream.mux.com/${id}.m3u8`,
@@ -92,8 +92,10 @@ export const PROVIDERS = {
   cloudflare: {
     name: 'Cloudflare Stream',
     links: [
-      link(`(?<host>customer-\\w+\\.cloudflarestream\\.com)/(?<id>[\\da-f]{32})${END}`),
-      link(`(?:\\w+\\.)?(?:videodelivery\\.net|cloudflarestream\\.com)/(?<id>[\\da-f]{32})${END}`),
+      linkPattern(`(?<host>customer-\\w+\\.cloudflarestream\\.com)/(?<id>[\\da-f]{32})${END}`),
+      linkPattern(
+        `(?:\\w+\\.)?(?:videodelivery\\.net|cloudflarestream\\.com)/(?<id>[\\da-f]{32})${END}`
+      ),
     ],
     derive: ({ id, host }) => ({
       playerLoc: host ? `https://${host}/${id}/iframe` : `https://iframe.videodelivery.net/${id}`,
@@ -104,12 +106,12 @@ export const PROVIDERS = {
   bunny: {
     name: 'Bunny Stream',
     links: [
-      link(
+      linkPattern(
         '(?<host>(?:iframe|player)\\.mediadelivery\\.net)/(?:embed|play)/(?<id>\\d+/[\\da-f-]{36})'
       ),
-      link('video\\.bunnycdn\\.com/play/(?<id>\\d+/[\\da-f-]{36})'),
+      linkPattern('video\\.bunnycdn\\.com/play/(?<id>\\d+/[\\da-f-]{36})'),
     ],
-    derive: ({ id, host = 'iframe.mediadelivery.net' }) => ({
+    derive: ({ id, host = 'player.mediadelivery.net' }) => ({
       playerLoc: `https://${host}/embed/${id}`,
     }),
     oembed: {
@@ -120,7 +122,9 @@ export const PROVIDERS = {
   bunnyFile: {
     name: 'Bunny Stream',
     links: [
-      link('(?<folder>[\\w-]+\\.b-cdn\\.net/[\\da-f-]{36})/(?:playlist\\.m3u8|play_\\w+\\.mp4)'),
+      linkPattern(
+        '(?<folder>[\\w-]+\\.b-cdn\\.net/[\\da-f-]{36})/(?:playlist\\.m3u8|play_\\w+\\.mp4)'
+      ),
     ],
     derive: ({ folder }, typed) => ({
       contentLoc: typed,
@@ -162,19 +166,6 @@ export function recognise(typed: string): Recognised | undefined {
   }
   return undefined;
 }
-
-// Vimeo's player host also serves real files, outside /video/.
-const WATCH_SITE =
-  /^\w+:\/\/(?:(?:[\w-]+\.)*(?:youtube(?:-nocookie)?\.com|youtu\.be)|(?:www\.)?vimeo\.com|player\.vimeo\.com(?=\/video\/))\.?[:/]/;
-
-/** Whether a resolved URL is a page of YouTube or Vimeo, and so never a video file. */
-export const isWatchSite = (url: string): boolean => WATCH_SITE.test(url);
-
-export const toEmbedUrl = (url: string): string =>
-  (isWatchSite(url) && recognise(url)?.fields.playerLoc) || url;
-
-/** Whether a page is a provider's, and so not the user's to list. */
-export const isProviderPage = (url: string): boolean => isWatchSite(url) || Boolean(recognise(url));
 
 /** The same for every way of writing one video's resolved URL. Stored as a hash. */
 export function identityOf(url: string): string {

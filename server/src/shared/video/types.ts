@@ -58,8 +58,10 @@ export type Field = keyof Video;
 /** Values from a form, a request or a database row, before any rule has seen them. */
 export type Unchecked = Partial<Record<Field, unknown>>;
 
-/** What paths resolve against. */
-export interface Bases {
-  siteUrl?: string;
-  mediaUrl?: string;
+/** The settings that paths resolve against. */
+export type Base = 'siteUrl' | 'mediaUrl';
+
+/** What completes the URLs that a video holds. */
+export interface Bases extends Partial<Record<Base, string>> {
+  dailymotionPlayer?: string;
 }

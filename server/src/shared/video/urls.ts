@@ -1,6 +1,6 @@
 import { LIMITS } from './limits';
 import { Violation } from './messages';
-import type { Bases } from './types';
+import type { Base, Bases } from './types';
 
 const PATH = /^\/(?![/\\])/;
 const WITH_HOST = /^([a-z][a-z\d+.-]*):\/\/[^/\\]/i;
@@ -21,11 +21,12 @@ export function parseUrl(text: string, base?: string): URL | undefined {
 const encodeUnsafe = (text: string): string => text.replace(UNSAFE, encodeURIComponent);
 
 /** The absolute, once-encoded form of a URL or path. */
-export function resolveUrl(text: string, setting: keyof Bases, bases: Bases): string | Violation {
+export function resolveUrl(text: string, setting: Base, bases: Bases): string | Violation {
+  if (/\shttps?:\/\//i.test(text)) return new Violation('twoUrls');
   if (isPath(text) && !bases[setting]) return new Violation('urlNeedsBase', { setting });
   const absolute = isPath(text) ? bases[setting] + text : text;
   const scheme = WITH_HOST.exec(absolute)?.[1].toLowerCase();
-  if (!scheme) return new Violation('notUrl');
+  if (!scheme) return new Violation(text.startsWith('<') ? 'embedCode' : 'notUrl');
   if (scheme !== 'https' && scheme !== 'http' && (scheme !== 'ftp' || setting !== 'mediaUrl')) {
     return new Violation('urlScheme', { scheme: `${scheme}://` });
   }
@@ -48,7 +49,7 @@ export function withoutFragment(url: string): string {
 }
 
 const SIGNED =
-  /[?&](?:x-(?:amz|goog)-(?:signature|expires)|expires?|exp|policy|signature|sig|token|hdnts|hmac|__token__)=/i;
+  /[?&](?:x-(?:amz|goog)-(?:signature|expires)|expires?|exp|policy|signature|sig|(?:playback-)?token|hdnts|hmac|__token__)=/i;
 // These go with a signature, at S3, CloudFront, Google Cloud, Azure, Akamai, Bunny and nginx.
 const OF_SIGNATURE =
   /^(?:x-(?:amz|goog)-[\w-]+|expires?|exp|policy|signature|sig|token(?:_\w+)?|hdnts|hmac|__token__|key-pair-id|keyname|awsaccesskeyid|googleaccessid|s[eprtv]|spr|sk[a-z]{1,3}|md5|hash)=/i;

@@ -14,7 +14,7 @@ export const isRecord = (value: unknown): value is Record<string, unknown> =>
 export const toNumber = (value: unknown): number =>
   typeof value === 'number' ||
   typeof value === 'bigint' ||
-  (typeof value === 'string' && value.trim())
+  (typeof value === 'string' && /^\s*[+-]?[\d.]+(?:e[+-]?\d+)?\s*$/i.test(value))
     ? Number(value)
     : NaN;
 
