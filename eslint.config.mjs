@@ -6,7 +6,7 @@ import typescript from 'typescript-eslint';
 // In each list, a folder may import those before it, types included. Files at the root come last.
 const LAYERS = {
   'server/src':
-    'shared util formats settings strapi db catalogue jobs outbound feeds ingest reports checks upkeep runtime content-types controllers routes services',
+    'shared util formats settings strapi db catalogue jobs events outbound feeds ingest reports checks upkeep runtime content-types controllers routes services',
   'server/src/shared': 'video fields rules',
   'admin/src': 'strapi message text components fields panels list pages',
 };

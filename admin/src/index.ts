@@ -6,7 +6,7 @@ import { actionId } from '../../server/src/shared/api';
 import { INPUTS, type Input } from '../../server/src/shared/fields/inputs';
 import { PLUGIN_ID } from '../../server/src/shared/ids';
 import { lockSourcedVideos, sidePanels } from './edit-view';
-import { addColumns, FindByRights, namingSourcedVideos, rightsActions } from './list-view';
+import { addStateColumn, FindByRights, namingSourcedVideos, rightsActions } from './list-view';
 import { message } from './message';
 
 export default {
@@ -46,6 +46,6 @@ export default {
       .getPlugin('content-manager')
       .injectComponent('listView', 'actions', { name: PLUGIN_ID, Component: FindByRights });
     manager.addDocumentAction((actions) => actions.map(lockSourcedVideos));
-    app.registerHook('Admin/CM/pages/ListView/inject-column-in-table', addColumns);
+    app.registerHook('Admin/CM/pages/ListView/inject-column-in-table', addStateColumn);
   },
 };

@@ -8,6 +8,7 @@ import { useDocumentRBAC } from '@strapi/strapi/admin';
 import type { ReactElement } from 'react';
 import { useIntl } from 'react-intl';
 import { useParams } from 'react-router-dom';
+import { createGlobalStyle } from 'styled-components';
 import { isEntrysToDo } from '../../server/src/shared/api';
 import { PLUGIN_ID, VIDEO_UID } from '../../server/src/shared/ids';
 import type { RightsField } from '../../server/src/shared/rules/rights';
@@ -21,6 +22,20 @@ const StateCell = onDemand(() => import('./list/StateCell'));
 const BulkRestriction = onDemand(() => import('./list/BulkRestriction'));
 const FindLink = onDemand(() => import('./list/FindLink'));
 
+// Strapi keeps the bulk actions on one line, which these would push off a phone's screen.
+const Wrapping = createGlobalStyle`
+  div:has(> button [data-video-bulk]),
+  div:has(> div > button [data-video-bulk]) {
+    flex-wrap: wrap;
+  }
+`;
+
+const WrappingBar = (): ReactElement => (
+  <span data-video-bulk hidden>
+    <Wrapping />
+  </span>
+);
+
 const rightsAction = (field: RightsField): BulkActionComponent =>
   function SetRight({ model, documents }) {
     const { formatMessage } = useIntl();
@@ -32,6 +47,7 @@ const rightsAction = (field: RightsField): BulkActionComponent =>
     return {
       label,
       variant: 'secondary',
+      icon: <WrappingBar />,
       dialog: {
         type: 'modal',
         title: label,
@@ -95,16 +111,16 @@ interface ListView {
   layout: ListLayout;
 }
 
-export function addColumns(view: ListView): ListView {
+export function addStateColumn(view: ListView): ListView {
   if (!(PLUGIN_ID in view.layout.options)) return view;
-  const columns = (['state', 'rights'] as const).map((shows): ListFieldLayout => ({
-    name: `${PLUGIN_ID}-${shows}`,
+  const column: ListFieldLayout = {
+    name: 'feedState',
     // The list takes a message here, though its type says a string.
-    label: message(`${shows}.column`) as unknown as string,
+    label: message('state.column') as unknown as string,
     attribute: { type: 'custom' },
     searchable: false,
     sortable: false,
-    cellFormatter: ({ documentId }) => <StateCell documentId={documentId} shows={shows} />,
-  }));
-  return { ...view, displayedHeaders: [...view.displayedHeaders, ...columns] };
+    cellFormatter: ({ documentId }) => <StateCell documentId={documentId} />,
+  };
+  return { ...view, displayedHeaders: [...view.displayedHeaders, column] };
 }

@@ -8,6 +8,9 @@ import { enforceRules, lockWrites } from './catalogue/publishing';
 import { restoreOwnSchema } from './content-types/own-schema';
 import { videoSchema } from './content-types/schema';
 import { extendContentManager } from './controllers/content-manager';
+import { announceAll, followPages, startAnnouncing } from './events/changes';
+import { addNoticesModel, NOTICES_TABLE } from './feeds/notices';
+import { followTakedowns } from './feeds/takedowns';
 import { addLedgerModel, LEDGER_TABLE, rememberDeletions } from './ingest/lists/ledger';
 import { addReportModels } from './ingest/reports/store';
 import { startSchedules } from './ingest/schedules';
@@ -35,6 +38,7 @@ import { nameRelatedVideosByTitle, registerActions } from './strapi/plugins';
 import { releaseUnawaitedWork, watchDocumentCalls } from './strapi/unawaited-work';
 import { startUpkeep } from './upkeep';
 import { loadSettings, watchSettings } from './upkeep/settings';
+import { startFollowingTerms } from './upkeep/terms';
 
 interface Host {
   strapi: Core.Strapi;
@@ -52,6 +56,7 @@ function register({ strapi }: Host): void {
   addLedgerModel(strapi);
   addReportModels(strapi);
   addTasksModel(strapi);
+  addNoticesModel(strapi);
   addFactsModel(strapi);
   addUsesModel(strapi);
   lockWrites(strapi);
@@ -66,6 +71,7 @@ async function bootstrap({ strapi }: Host): Promise<void> {
     TABLE,
     LEDGER_TABLE,
     FACTS_TABLE,
+    NOTICES_TABLE,
     ...linkTablesOf(strapi, VIDEO_UID),
   ]);
   const runtime = runtimeOf(strapi);
@@ -75,7 +81,11 @@ async function bootstrap({ strapi }: Host): Promise<void> {
   await recordNewBases(runtime);
   releaseUnawaitedWork(strapi);
   restoreDatesInFinds(strapi);
-  watchWrites(runtime, runtime.feeds.touch);
+  watchWrites(runtime, {
+    followers: [followTakedowns(runtime), followPages(runtime)],
+    onUnseen: () => announceAll(strapi),
+    onCommitted: runtime.feeds.touch,
+  });
   enforceRules(runtime);
   rememberDeletions(strapi);
   followLibrary(runtime);
@@ -89,6 +99,8 @@ async function bootstrap({ strapi }: Host): Promise<void> {
   startSourceWorkers(runtime, () => loadSettings(runtime));
   startAsking(runtime);
   startBackfills(runtime);
+  startFollowingTerms(runtime, () => loadSettings(runtime));
+  await startAnnouncing(runtime);
   watchSettings(runtime);
 }
 

@@ -87,8 +87,8 @@ test('an imported draft shows at once, and says which value could not be read', 
 
   const unread = 'Publication date: An import gave a value that could not be read.';
   await page.getByRole('tab', { name: 'Overview' }).click();
-  await page.getByRole('button', { name: '1 Drafts' }).click();
-  await expect(region(page, 'Drafts')).toContainText(unread);
+  await page.getByRole('link', { name: '1 Drafts' }).click();
+  await expect(region(page, 'Find videos')).toContainText(unread);
   while (!page.url().includes(LIST)) await page.goBack();
   await page.getByRole('gridcell', { name: 'Embargoed', exact: true }).click();
   await expect(panelOf(page)).toContainText(unread);

@@ -29,7 +29,9 @@ test('rules that differ are shown, and a country is hidden without erasing them'
   await page.goto(app.url + LIST);
   await expect(page.getByRole('row', { name: /only/ })).toContainText('Germany and France only');
   await page.getByRole('checkbox', { name: 'Select all entries' }).click();
-  await review(page, 'rights-list');
+  await review(page, 'rights-list-phone', PHONE);
+  await expect(page.getByRole('button', { name: 'Set expiry' })).toBeInViewport({ ratio: 1 });
+  await review(page, 'rights-list', LAPTOP);
   await page.getByRole('button', { name: 'Set countries' }).click();
   const dialog = page.getByRole('dialog');
   const apply = dialog.getByRole('button', { name: 'Apply' });
@@ -131,7 +133,7 @@ test("a bulk unpublish names the source's video that it leaves", async ({ editor
   await expect(dialog).toContainText(
     'One video follows another entry, and is left out of this: “Story”'
   );
-  await page.screenshot({ path: 'test-results/screens/bulk-sourced.png' });
+  await page.screenshot({ path: 'test-results/screens/bulk-sourced.png', animations: 'disabled' });
   await dialog.getByRole('button', { name: /Confirm|Unpublish/ }).click();
   await expect(page.getByRole('row', { name: /mine/ })).toContainText('Draft');
   expect(await listedTitles(app)).toEqual(['Story']);

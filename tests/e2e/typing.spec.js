@@ -43,6 +43,8 @@ test('a typed date is the date meant or a message, by every shortcut', async ({
 }) => {
   const stored = await open(page, app, video('a'));
   const [day, time] = ['date', 'time'].map((part) => page.getByLabel(`Publication date: ${part}`));
+  await expect(panelOf(page)).toContainText('Ready to publish.');
+  await page.waitForLoadState('networkidle');
   await day.pressSequentially('02/20/2090');
   expect(await saveBy(page, 'Control+Shift+Enter')).toBe(200);
   expect([(await stored()).publicationDate, await listedTitles(app)]).toEqual([

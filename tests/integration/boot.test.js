@@ -48,6 +48,16 @@ test("a user's own fields live beside ours, even those that their copy of the sc
     video('a', { season: 3, article: article.documentId, duration: 5 })
   );
   expect((await fetchXml(app, '/video-sitemap.xml')).values('video:duration')).toEqual(['5']);
+  const { body } = await app.admin(
+    'GET',
+    '/content-manager/content-types/plugin::video-sitemap.video/configuration'
+  );
+  expect(
+    body.data.contentType.layouts.edit
+      .flat()
+      .slice(-3)
+      .map(({ name }) => name)
+  ).toEqual(['thumbnailHeight', 'season', 'article']);
 
   const file = project.write(
     'videos.csv',

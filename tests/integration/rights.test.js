@@ -231,12 +231,12 @@ test('one video written three ways is once on its page, and once in the count of
 
 test('REST, too, drops the filled-in facts of a file that it replaces', async () => {
   const { afterFilling } = require('../../server/src/shared');
-  const form = afterFilling(video('a', { height: 180 }), 'contentLoc', {
+  const form = afterFilling(video('a'), 'contentLoc', {
     contentLoc: 'https://cdn.example.com/a.webm',
     mimeType: 'video/webm',
     width: 320,
   });
-  const { documentId } = (await app.admin('POST', MANAGER, form)).body.data;
+  const { documentId } = (await app.admin('POST', MANAGER, { ...form, height: 180 })).body.data;
   const { body } = await app.rest('PUT', `/${documentId}`, {
     contentLoc: 'https://cdn.example.com/b.mp4',
   });

@@ -100,7 +100,7 @@ describeIf(isInHistory(RELEASES[1]), "the first release's commit")('from format 
     return rows.map((row) => Object.fromEntries(Object.entries(row).filter(isKept)));
   }
 
-  /** The order of an item's elements, and of its attributes, means nothing. */
+  /** The order of an item's elements, and of its attributes, means nothing. What the changelog announces is left out. */
   async function served(app) {
     const outputs = [];
     for (const stem of ['/video', '/video-site', '/video-baking']) {
@@ -109,11 +109,15 @@ describeIf(isInHistory(RELEASES[1]), "the first release's commit")('from format 
         ...(/^(?:rss|channel|item|media:content|media:community)$/.test(tag) ? [] : [tag]),
         ...[...rest.matchAll(/(\w+)="/g)].map(([, attribute]) => `${tag}@${attribute}`),
       ]);
-      outputs.push(Object.fromEntries(names.map((name) => [name, values(name)])));
+      const kept = names.filter((name) => !/^(?:dcterms:modified|dc:creator|rss@dc)$/.test(name));
+      outputs.push(Object.fromEntries(kept.map((name) => [name, values(name)])));
       outputs.push((await fetchXml(app, `${stem}-sitemap.xml`)).text);
     }
     for (const page of [EVERY_FIELD.loc, '/articles/story']) {
-      outputs.push((await app.get(`/api/video-sitemap/json-ld?page=${page}`)).body);
+      const { body } = await app.get(`/api/video-sitemap/json-ld?page=${page}`);
+      outputs.push(
+        body.map((object) => ({ ...object, inLanguage: undefined, publication: undefined }))
+      );
     }
     return outputs;
   }
@@ -219,6 +223,7 @@ describeIf(isInHistory(RELEASES[1]), "the first release's commit")('from format 
 
   test.each([
     ['expirationDateExact', OWN_FIELDS.article, (story) => story.documentId, { title: 'Story' }],
+    ['keyMoments', { type: 'json', pluginOptions: LOCALISED }, () => ['mine'], ['mine']],
     ['stored_format', { type: 'string', pluginOptions: LOCALISED }, () => 'Betacam', 'Betacam'],
   ])(
     "an app's own %s, a name that we now need, stops the boot and loses nothing",

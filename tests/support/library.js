@@ -11,7 +11,7 @@ const image = (width, height) =>
     .toBuffer();
 
 /** `content` is a count of bytes, or an image's width and height. With `replaces`, it takes that file's place. */
-async function upload(app, name, content = 3000, { replaces, data = {} } = {}) {
+async function upload(app, name, content = 3000, { replaces, data = {}, mimetype } = {}) {
   const isImage = Array.isArray(content);
   const filepath = app.project.write(
     `incoming/${name}`,
@@ -20,7 +20,7 @@ async function upload(app, name, content = 3000, { replaces, data = {} } = {}) {
   const file = {
     filepath,
     originalFilename: name,
-    mimetype: isImage ? 'image/png' : `video/${path.extname(name).slice(1)}`,
+    mimetype: mimetype ?? (isImage ? 'image/png' : `video/${path.extname(name).slice(1)}`),
     size: fs.statSync(filepath).size,
   };
   return app.run(

@@ -208,6 +208,7 @@ const empty = (app) =>
       'task',
       'fact',
       'use',
+      'notice',
     ]) {
       await strapi.db.query(`plugin::video-sitemap.${name}`).deleteMany({});
     }

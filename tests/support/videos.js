@@ -35,6 +35,17 @@ const EVERY_FIELD = video('full', {
   height: 1080,
   thumbnailWidth: 640,
   thumbnailHeight: 360,
+  keyMoments: [
+    { start: 0, name: 'Mix & <fold>' },
+    { start: 61, name: 'Bake' },
+  ],
+  captionTracks: [
+    { url: 'https://cdn.example.com/full.vtt?a=1&b=2', language: 'pt-BR' },
+    { url: 'https://cdn.example.com/full.srt', language: 'en' },
+  ],
+  broadcastStart: '2020-02-03T18:00:00.000Z',
+  broadcastEnd: '2020-02-03T19:00:00.000Z',
+  downloadLoc: 'https://private.example.com/master.mov',
 });
 
 const publish = (app, data, more) =>

@@ -71,6 +71,9 @@ test.each([
 
 test.each([
   [{ thumbnailWidth: 40, thumbnailHeight: 20 }, ['smallThumbnail']],
+  [{ requiresSubscription: true }, ['paidFileIsPublic']],
+  [{ live: true }, ['noBroadcast']],
+  [{ duration: 29, keyMoments: [{ start: 0, name: 'A' }] }, ['tooShortForMoments']],
   [{ mimeType: 'image/png' }, ['notVideoType']],
   [{ playerLoc: 'https://dai.ly/x8abc' }, ['noPlayerId']],
   [{ thumbnailWidth: 60, thumbnailHeight: 30, contentLoc: 'https://cdn.example.com/a.m3u8' }, []],
@@ -162,4 +165,61 @@ test('showing or hiding in some countries changes those, and no other', () => {
     }),
     { seed: 1 }
   );
+});
+
+describe('key moments and captions', () => {
+  const { FIELDS, chaptersIn } = shared;
+  const moments = (...starts) => starts.map((start) => ({ start, name: 'N' }));
+
+  test('a chapter list is found among other lines, however it is written', () => {
+    const text =
+      'Bake with us at 5 pm.\n00:00 Intro\r\n- (1:05) Mix: the dough\n2. 02:10 - 3:00 – Rest\nBake – 1:02:03\nhttps://example.com:8080';
+    expect(chaptersIn(text)).toEqual([
+      { start: 0, name: 'Intro' },
+      { start: 65, name: 'Mix: the dough' },
+      { start: 130, name: 'Rest' },
+      { start: 3723, name: 'Bake' },
+    ]);
+  });
+
+  test('a cell gives them, or says how to write them', () => {
+    expect(FIELDS.keyMoments.fromText('0:00 Salt; pepper; 1:05 Bake')).toEqual([
+      { start: 0, name: 'Salt; pepper' },
+      { start: 65, name: 'Bake' },
+    ]);
+    expect(FIELDS.keyMoments.fromText('0:00 Intro\nsoon Bake').why).toContain('Write it like');
+    expect(FIELDS.captionTracks.fromText('en: /a.vtt;fr /b c.srt\n/c.vtt de')).toEqual([
+      { language: 'en', url: '/a.vtt' },
+      { language: 'fr', url: '/b c.srt' },
+      { language: 'de', url: '/c.vtt' },
+    ]);
+  });
+
+  test.each([
+    [{ keyMoments: moments(5, 5) }, 'keyMoments momentTwice'],
+    [{ keyMoments: moments(1.5) }, 'keyMoments momentStart'],
+    [{ keyMoments: moments(60), duration: 60 }, 'keyMoments momentTooLate'],
+    [{ keyMoments: [{ start: 0, name: ' ' }] }, 'keyMoments momentName'],
+    [{ keyMoments: moments(...Array(101).keys()) }, 'keyMoments notMoments'],
+    [
+      { captionTracks: [{ url: 'https://a.example/a.txt', language: 'en' }] },
+      'captionTracks captionFormat',
+    ],
+    [
+      { captionTracks: [{ url: 'https://a.example/a.vtt', language: 'english' }] },
+      'captionTracks captionLanguage',
+    ],
+    [{ captionTracks: [{ url: '/a.vtt', language: 'en' }] }, 'captionTracks urlNeedsBase'],
+    [{ broadcastStart: '2030-01-01T00:00Z' }, 'broadcastEnd halfBroadcast'],
+    [{ broadcastEnd: '2030-01-01T00:00Z' }, 'broadcastStart halfBroadcast'],
+    [
+      { broadcastStart: '2030-01-01T00:00Z', broadcastEnd: '2030-01-01T00:00Z' },
+      'broadcastEnd broadcastEndsFirst',
+    ],
+    [{ downloadLoc: 'https://a.example/a.m3u8' }, 'downloadLoc fileIsPlaylist'],
+  ])('%j breaks a rule', (more, problem) => {
+    expect(
+      checkVideo(video('a', more), {}).problems.map(({ field, code }) => `${field} ${code}`)
+    ).toEqual([problem]);
+  });
 });

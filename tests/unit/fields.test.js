@@ -19,10 +19,10 @@ const { video } = checkVideo(EVERY_FIELD, {});
 const CHANNEL = { title: 'T', description: 'D', link: video.loc, self: video.loc };
 const FORMATS = {
   sitemap: (video) => URLSET.head + sitemapUrl(video.loc, sitemapVideo(video)) + URLSET.tail,
-  mrss: (video) => mrssPage(CHANNEL, mrssItem(video, 'id')),
+  mrss: (video) => mrssPage(CHANNEL, mrssItem(video, 'id', 0)),
 };
-// Google has retired their tags, which are still read from older sitemaps.
-const READ_ONLY = { sitemap: ['category', 'prices'], mrss: [] };
+// Read from other people's files, and not written.
+const READ_ONLY = { sitemap: ['category', 'prices'], mrss: ['keyMoments'] };
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'fields-test-'));
 afterAll(() => fs.rmSync(folder, { recursive: true }));
@@ -57,7 +57,7 @@ describe.each(FIELD_NAMES)('%s', (field) => {
   const spec = FIELDS[field];
 
   test('is in JSON-LD if it says so', () => {
-    const without = videoObject({ ...video, [field]: undefined }, 0);
+    const without = videoObject({ ...video, [field]: spec.required ? 'Other' : undefined }, 0);
     const isWritten = JSON.stringify(without) !== JSON.stringify(videoObject(video, 0));
     expect(isWritten || !spec.jsonLd).toBe(true);
   });

@@ -54,7 +54,7 @@ function written(fields) {
     sitemap: readXml(
       URLSET.head + sitemapUrl(verdict.video.loc, sitemapVideo(verdict.video)) + URLSET.tail
     ),
-    mrss: readXml(mrssPage(CHANNEL, mrssItem(verdict.video, 'id'))),
+    mrss: readXml(mrssPage(CHANNEL, mrssItem(verdict.video, 'id', 0))),
   };
 }
 

@@ -10,7 +10,7 @@ export function Findings({ findings }: { findings: CheckFinding[] }): ReactEleme
     <Stack gap={1}>
       {findings.map(({ field, url, code, reason, values }) => (
         <Text
-          key={field + code}
+          key={field + url + code}
           title={url}
           variant="pi"
           textColor={code === 'unchecked' ? 'neutral800' : 'danger700'}

@@ -1,30 +1,15 @@
 import { Field } from '@strapi/design-system';
 import { Images } from '@strapi/icons';
 import { useState, type ReactElement } from 'react';
-import {
-  afterFilling,
-  factsOf,
-  isPath,
-  isTyped,
-  withoutSignature,
-} from '../../../server/src/shared';
-import type {
-  Asset,
-  AssetField,
-  Field as VideoField,
-  Filled,
-  Unchecked,
-} from '../../../server/src/shared';
+import { isPath, withoutSignature, type Asset } from '../../../server/src/shared';
 import { FormButton } from '../components/FormButton';
-import { useLibraryDialog, useOwnUpload } from '../strapi/media-library';
+import { useLibraryDialog, useOwnUpload, type FileKind } from '../strapi/media-library';
 import { backendUrl } from '../strapi/paths';
 import { useRead, useSend } from '../strapi/requests';
 import { useText } from '../text';
-import { measureFile } from './media-library';
-import { useFill } from './useFill';
 
 interface PickerProps {
-  kind: 'video' | 'image';
+  kind: FileKind;
   onClose(): void;
   onSelectAssets(assets: Asset[]): void;
 }
@@ -46,20 +31,19 @@ function Picker({ kind, ...handlers }: PickerProps): ReactElement {
   );
 }
 
-const untyped = (form: Filled, facts: Unchecked): Unchecked =>
-  Object.fromEntries(Object.entries(facts).filter(([name]) => !isTyped(form, name as VideoField)));
-
-interface Props {
-  field: AssetField;
+interface Props extends Pick<PickerProps, 'kind'> {
   label: string;
+  size: 'S' | 'L';
   disabled: boolean;
+  /** Gets the URL to store. */
+  onPick(url: string, asset: Asset): void;
 }
 
-export function LibraryButton({ field, label, disabled }: Props): ReactElement {
+export function LibraryButton({ kind, label, size, disabled, onPick }: Props): ReactElement {
   const t = useText();
   const { data: bases, refetch: readBases } = useRead('GET /bases');
   const [adoptMediaUrl] = useSend('POST /media-url');
-  const fill = useFill();
+
   const [isOpen, setOpen] = useState(false);
 
   async function onSelect([asset]: Asset[]): Promise<void> {
@@ -69,22 +53,13 @@ export function LibraryButton({ field, label, disabled }: Props): ReactElement {
       await adoptMediaUrl({ url: backendUrl() }).then(readBases);
     }
     // A path survives a change of host, and a private bucket's signature would expire.
-    const url = withoutSignature(asset.url);
-    fill((form) =>
-      afterFilling(form, field, { ...untyped(form, factsOf(field, asset)), [field]: url })
-    );
-    if (field !== 'contentLoc') return;
-    const measured = await measureFile(asset);
-    // Measuring can take a while, and what the editor did meanwhile comes first.
-    fill((form) =>
-      form[field] === url ? afterFilling(form, field, untyped(form, measured)) : form
-    );
+    onPick(withoutSignature(asset.url), asset);
   }
 
   return (
     <>
       <FormButton
-        size="L"
+        size={size}
         startIcon={<Images />}
         aria-label={t('field.libraryFor', { label })}
         disabled={disabled}
@@ -92,13 +67,7 @@ export function LibraryButton({ field, label, disabled }: Props): ReactElement {
       >
         {t('field.library')}
       </FormButton>
-      {isOpen && (
-        <Picker
-          kind={field === 'contentLoc' ? 'video' : 'image'}
-          onClose={() => setOpen(false)}
-          onSelectAssets={onSelect}
-        />
-      )}
+      {isOpen && <Picker kind={kind} onClose={() => setOpen(false)} onSelectAssets={onSelect} />}
     </>
   );
 }

@@ -1,37 +1,18 @@
-import {
-  Field,
-  Flex,
-  IconButton,
-  SingleSelect,
-  SingleSelectOption,
-  TextInput,
-} from '@strapi/design-system';
-import { Plus, Trash } from '@strapi/icons';
-import { useRef, type ReactElement } from 'react';
-
-import { isRecord, PRICE_TYPES } from '../../../server/src/shared';
-import { FormButton } from '../components/FormButton';
-import { Stack } from '../components/Stack';
+import { Field, SingleSelect, SingleSelectOption, TextInput } from '@strapi/design-system';
+import type { ReactElement } from 'react';
+import { PRICE_TYPES } from '../../../server/src/shared';
 import { useText } from '../text';
 import type { ControlProps } from './frame';
 import { DECIMAL, NumberInput } from './NumberControl';
+import { Rows, rowsIn, type RowProps } from './Rows';
 
-type Row = Record<string, unknown>;
-
-interface RowProps {
-  row: Row;
-  position: number;
-  disabled: boolean;
-  /** With no row, removes it. */
-  onChange(row?: Row): void;
-}
-
-// Each input has a Field of its own; else all would take the id and the label of the list.
 function PriceRow({ row, position, disabled, onChange }: RowProps): ReactElement {
   const t = useText();
   return (
-    <Flex gap={2}>
+    <>
+      {' '}
       <Field.Root flex="3">
+        {' '}
         <SingleSelect
           aria-label={t('prices.type', { position })}
           value={String(row.type ?? '').toLowerCase()}
@@ -65,49 +46,15 @@ function PriceRow({ row, position, disabled, onChange }: RowProps): ReactElement
           onChange={({ target }) => onChange({ ...row, currency: target.value.toUpperCase() })}
         />
       </Field.Root>
-      <IconButton
-        type="button"
-        size="L"
-        label={t('common.remove', { name: t('prices.name', { position }) })}
-        disabled={disabled}
-        onClick={() => onChange()}
-      >
-        <Trash />
-      </IconButton>
-    </Flex>
+    </>
   );
 }
 
-export function PricesControl({ value, disabled, onChange }: ControlProps): ReactElement {
-  const t = useText();
-  const rows = Array.isArray(value) ? value.filter(isRecord) : [];
-  const addButton = useRef<HTMLButtonElement>(null);
-  function setRow(at: number, row?: Row): void {
-    if (!row) addButton.current?.focus();
-    const next = [...rows.slice(0, at), ...(row ? [row] : []), ...rows.slice(at + 1)];
-    onChange(next.length ? next : null);
-  }
-  return (
-    <Stack>
-      {rows.map((row, at) => (
-        <PriceRow
-          key={at}
-          row={row}
-          position={at + 1}
-          disabled={disabled}
-          onChange={(next) => setRow(at, next)}
-        />
-      ))}
-      <Flex>
-        <FormButton
-          ref={addButton}
-          startIcon={<Plus />}
-          disabled={disabled}
-          onClick={() => setRow(rows.length, { type: 'purchase', currency: rows.at(-1)?.currency })}
-        >
-          {t('prices.add')}
-        </FormButton>
-      </Flex>
-    </Stack>
-  );
-}
+export const PricesControl = (props: ControlProps): ReactElement => (
+  <Rows
+    {...props}
+    kind="prices"
+    inputsOf={(row) => <PriceRow {...row} />}
+    newRow={{ type: 'purchase', currency: rowsIn(props.value).at(-1)?.currency }}
+  />
+);

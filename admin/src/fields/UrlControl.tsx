@@ -1,13 +1,14 @@
 import { Box, Flex } from '@strapi/design-system';
 import { useForm } from '@strapi/strapi/admin';
 import type { ReactElement } from 'react';
-import { readField, type Unchecked } from '../../../server/src/shared';
+import { FIELDS, readField, type Unchecked } from '../../../server/src/shared';
 import { Note, Stack } from '../components/Stack';
 import { useText } from '../text';
 import type { ControlProps } from './frame';
 import { LibraryButton } from './LibraryButton';
 import { useBases } from './rules';
 import { TextControl } from './TextControl';
+import { usePick } from './usePick';
 import { useTranslationsOfFile } from './useTranslations';
 
 function PageOfTranslation(): ReactElement {
@@ -31,15 +32,22 @@ function PageOfTranslation(): ReactElement {
 }
 
 export function UrlControl(props: ControlProps): ReactElement {
-  const { field } = props;
+  const { field, label, disabled } = props;
+  const pick = usePick();
+  const { base, role } = (field && FIELDS[field].links) ?? {};
   return (
     <Stack gap={0}>
       <Flex gap={2}>
         <Box flex="1" minWidth={0}>
           <TextControl {...props} />
         </Box>
-        {(field === 'contentLoc' || field === 'thumbnailLoc') && (
-          <LibraryButton {...props} field={field} />
+        {field && base === 'mediaUrl' && (
+          <LibraryButton
+            {...{ label, disabled }}
+            kind={role === 'image' ? 'image' : 'video'}
+            size="L"
+            onPick={(url, asset) => pick(field, url, asset)}
+          />
         )}
       </Flex>
       {field === 'loc' && <PageOfTranslation />}

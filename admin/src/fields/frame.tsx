@@ -20,6 +20,7 @@ import {
 import type { Field as VideoField } from '../../../server/src/shared/video/types';
 import { useText } from '../text';
 import { isMissing, useBases, verdictOf } from './rules';
+import { Absent, useApplies } from './useApplies';
 import { useFill } from './useFill';
 import { useSource } from './useSource';
 
@@ -95,6 +96,7 @@ export function framed(
       },
       [name, field, fill, setInForm]
     );
+    if (!useApplies(field)) return <Absent />;
     const { label, placeholder, value } = props;
     const shared = { field, label, placeholder, value, disabled, onChange };
     // A hint that an admin has rewritten is theirs, and is not translated.

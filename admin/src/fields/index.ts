@@ -3,8 +3,10 @@ import type { ComponentType } from 'react';
 import type { Input } from '../../../server/src/shared';
 import { ruleControl } from './audience/RuleEditor';
 import { BooleanControl } from './BooleanControl';
+import { CaptionsControl } from './CaptionsControl';
 import { DateControl } from './DateControl';
 import { framed } from './frame';
+import { MomentsControl } from './MomentsControl';
 import { BIG_WHOLE, DECIMAL, DURATION, numberControl, WHOLE } from './NumberControl';
 import { PricesControl } from './PricesControl';
 import { TagsControl } from './TagsControl';
@@ -22,6 +24,8 @@ const framedInputs: Record<Input, ReturnType<typeof framed>> = {
   boolean: framed(BooleanControl),
   tags: framed(TagsControl),
   prices: framed(PricesControl),
+  moments: framed(MomentsControl),
+  captions: framed(CaptionsControl),
   restriction: framed(ruleControl('restriction')),
   platform: framed(ruleControl('platform')),
 };

@@ -17,11 +17,11 @@ export function Right({ field, value }: { field: RightsField; value: unknown }):
 /** A video's limits. One that has none shows nothing. */
 export function Rights({ rights }: Pick<ListedVideo, 'rights'>): ReactElement {
   return (
-    <Stack gap={0} minWidth="18rem">
+    <Stack gap={0}>
       {Object.entries(rights)
         .filter(([, value]) => value)
         .map(([field, value]) => (
-          <Note key={field} textColor="neutral800">
+          <Note key={field} textColor="neutral800" minWidth="15rem">
             <Right field={field as RightsField} value={value} />
           </Note>
         ))}

@@ -160,7 +160,7 @@ export function RightsForm(props: Props): ReactElement {
                 </Note>
               ))}
             {present.length > MOST_NAMED && (
-              <Note>{t('bulk.haveOthers', { count: present.length - MOST_NAMED })}</Note>
+              <Note>{t('common.more', { count: present.length - MOST_NAMED })}</Note>
             )}
           </Stack>
           {editor()}

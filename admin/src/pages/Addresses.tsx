@@ -44,7 +44,8 @@ export function FeedUrls({ feeds, otherHosts }: Overview): ReactElement {
           (['sitemap', 'mrss'] as const).map((format) => {
             const kind = t(`urls.${format}`);
             const label = feed.name ? t('urls.named', { feed: kind, name: feed.name }) : kind;
-            return <Line key={feed[format]} label={label} text={feed[format]} />;
+            const url = feed[format];
+            return url && <Line key={url} label={label} text={url} />;
           })
         )}
       </Stack>

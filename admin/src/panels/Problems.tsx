@@ -41,11 +41,7 @@ export function Problems({ title, colour, problems }: Props): ReactElement | nul
         {title}
       </Text>
       {problems.map((problem) => (
-        <Jump
-          key={problem.field + problem.code}
-          type="button"
-          onClick={() => jumpTo(problem.field)}
-        >
+        <Jump key={JSON.stringify(problem)} type="button" onClick={() => jumpTo(problem.field)}>
           <Typography variant="pi" textColor={colour}>
             {describe(problem)}
           </Typography>

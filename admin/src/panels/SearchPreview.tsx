@@ -8,6 +8,8 @@ import { backendUrl } from '../strapi/paths';
 import { useRead } from '../strapi/requests';
 import { useText } from '../text';
 
+const SHOWN_MOMENTS = 5;
+
 const Picture = styled.img`
   width: 100%;
   height: 100%;
@@ -25,6 +27,7 @@ function useImageSource(url: string | undefined): string | undefined {
 export function SearchPreview({ video }: { video: Partial<Video> }): ReactElement {
   const t = useText();
   const source = useImageSource(video.thumbnailLoc);
+  const moments = video.keyMoments ?? [];
   const [broken, setBroken] = useState<string>();
   const [small, setSmall] = useState<string>();
   return (
@@ -78,6 +81,12 @@ export function SearchPreview({ video }: { video: Partial<Video> }): ReactElemen
         {video.title ?? t('common.untitled')}
       </Text>
       <Note>{shorten(video.description ?? '', 160)}</Note>
+      {moments.slice(0, SHOWN_MOMENTS).map(({ start, name }) => (
+        <Note key={start} textColor="primary600">{`${toClock(start)} ${name}`}</Note>
+      ))}
+      {moments.length > SHOWN_MOMENTS && (
+        <Note>{t('common.more', { count: moments.length - SHOWN_MOMENTS })}</Note>
+      )}
     </Stack>
   );
 }

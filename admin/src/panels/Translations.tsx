@@ -76,10 +76,7 @@ export function Translations({ values }: { values: Unchecked }): ReactElement | 
           </Note>
           {editable.includes(field) && (
             <FormButton
-              aria-label={t('common.labelled', {
-                label: t.label(field),
-                message: t('translations.apply'),
-              })}
+              aria-label={t('translations.applyOf', { label: t.label(field) })}
               disabled={isSending}
               onClick={() => apply(field)}
             >

@@ -15,17 +15,22 @@ type Dialog = ComponentType<{
 export const useLibraryDialog = (): Dialog =>
   useStrapiApp('useLibraryDialog', ({ components }) => components['media-library']) as Dialog;
 
+export type FileKind = 'video' | 'image' | 'file';
+
 const LOOK_MS = 500;
 
 /** The last file of a kind that this user has uploaded since the first render. The dialog tells nobody of its uploads. */
-export function useOwnUpload(kind: 'video' | 'image'): LibraryFile | undefined {
+export function useOwnUpload(kind: FileKind): LibraryFile | undefined {
   const { get } = useFetchClient();
   const userId = useAuth('useOwnUpload', ({ user }) => user?.id);
   const [upload, setUpload] = useState<LibraryFile>();
 
   useEffect(() => {
     let isOver = false;
-    const filters = { createdBy: { id: userId }, mime: { $startsWith: kind } };
+    const filters = {
+      createdBy: { id: userId },
+      mime: kind === 'file' ? undefined : { $startsWith: kind },
+    };
     async function look(known?: number): Promise<void> {
       if (isOver) return;
       const { data } = await get<{ results: LibraryFile[] }>('/upload/files', {

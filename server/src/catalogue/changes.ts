@@ -20,18 +20,15 @@ const TABLE = 'video_sitemap_changes';
 /** In place of a page's hash: every file has changed. */
 const EVERY_PAGE = -1;
 
-export type Placement = Pick<
-  Row,
-  'pageHash' | 'facets' | 'listedFrom' | 'listedUntil' | 'publishedAt'
->;
-
-export const PLACEMENT: (keyof Placement)[] = [
+export const PLACEMENT = [
   'pageHash',
   'facets',
   'listedFrom',
   'listedUntil',
   'publishedAt',
-];
+] as const;
+
+export type Placement = Pick<Row, (typeof PLACEMENT)[number]>;
 
 export function addChangesModel(strapi: Core.Strapi): void {
   const types = {

@@ -15,6 +15,11 @@ export interface Derived {
   listedUntil: number | null;
   /** Sorts as mRSS does, and is the same after a republish. */
   feedOrder: string | null;
+  /** Hashes of what its mRSS item says: in most feeds, and in one of downloads. */
+  itemHashes: string | null;
+  /** As `feedOrder`, by when each of those last changed. Null where that is not known. */
+  modifiedOrder: string | null;
+  downloadOrder: string | null;
   sitemapBytes: number | null;
   /** What named feeds filter on. */
   facets: string | null;
@@ -72,6 +77,9 @@ const OWN_TYPES = {
   listedFrom: 'biginteger',
   listedUntil: 'biginteger',
   feedOrder: 'string',
+  itemHashes: 'string',
+  modifiedOrder: 'string',
+  downloadOrder: 'string',
   sitemapBytes: 'integer',
   facets: 'string',
   leftOut: 'string',
@@ -124,6 +132,10 @@ export const FEED_INDEXES = [
   ]),
   index('mrss', ['feedOrder', ...FINGERPRINT, 'facets']),
 ];
+
+/** Made only for a feed in that order, so that no other app's boot or writes pay for it. */
+export const modifiedIndex = (order: 'modifiedOrder' | 'downloadOrder'): string[] =>
+  [order, 'feedOrder', ...FINGERPRINT, 'facets'].map(columnOf);
 
 export const INDEXES = [
   ...FEED_INDEXES,

@@ -21,13 +21,14 @@ export const facetsOfVideo = (video: Video, locale: string | null | undefined): 
     has: [video.contentLoc && 'file'],
   });
 
-export const facetsOfFilter = (filter: FeedFilter): string[] =>
-  facets({
-    locale: [filter.locale],
-    host: [filter.host && hostOf(`https://${filter.host}`)],
-    category: [filter.category],
-    tag: [filter.tag],
-    has: [filter.requireFile ? 'file' : undefined],
-  });
+/** A video needs one facet of each group. */
+export const facetsOfFilter = (filter: FeedFilter): string[][] =>
+  Object.entries({
+    locale: filter.locale,
+    host: filter.host && hostOf(`https://${filter.host}`),
+    category: filter.category,
+    tag: filter.tag,
+    has: filter.requireFile ? 'file' : undefined,
+  }).flatMap(([kind, names]) => (names ? [facets({ [kind]: [names].flat() })] : []));
 
 export const facetToken = (facet: string): string => `.${hashToText(facet, 6)}`;

@@ -1,13 +1,14 @@
 import { latestVideos } from '../db/dialect';
-import { afterCommit, idsOf } from '../db/transactions';
+import { afterCommit, idsOf, perTransaction } from '../db/transactions';
 import type { App } from '../settings';
 import { FIELD_NAMES, toTime, VIDEO_UID, type Unchecked } from '../shared';
 import { afterTransferTo, newDocumentId, videoQuery } from '../strapi/database';
 import { inBatches } from '../util/batches';
 import { PLACEMENT, recordChangeOfAll, recordChanges, type Placement } from './changes';
 import { TABLE, type Row } from './columns';
-import { derive, newStamp } from './derive';
+import { asEarlier, derive, newStamp } from './derive';
 import { addExactDates, readBack } from './exact-dates';
+import type { Earlier } from './modified';
 import { rederive, REDERIVE_BATCH, restampEach } from './rederive';
 import { guidOf } from './table';
 
@@ -22,9 +23,42 @@ const JUST_NOW_MS = 10_000;
 
 const INPUTS = ['documentId', 'locale', 'publishedAt', ...FIELD_NAMES] as const;
 
+const VERSION = [
+  'id',
+  'documentId',
+  'locale',
+  'loc',
+  'leftOut',
+  'modifiedOrder',
+  'feedOrder',
+  ...PLACEMENT,
+] as const;
+
+/** The least that is read of a published row before a write. One that is already deleted is whole. */
+export type Version = Pick<Row, (typeof VERSION)[number]>;
+
+/** Hears of each write inside its transaction: of the published rows that it is about to change, and then of those that it has left. */
+export type Follower = (before: Version[]) => Promise<(after: Version[]) => Promise<void>>;
+
+export interface Listeners {
+  followers: Follower[];
+  /** For a write that no lifecycle saw. */
+  onUnseen(): Promise<void>;
+  onCommitted(touched: Touched): void;
+}
+
+// Strapi publishes by deleting the published row and creating another.
+const replacedRows = perTransaction(() => new Map<string, Row>());
+
+const toVersion = (row: Row): Version =>
+  Object.fromEntries(VERSION.map((name) => [name, row[name]])) as Version;
+
+const publishedIn = <Some extends Partial<Row>>(rows: Some[]): Some[] =>
+  rows.filter(({ publishedAt }) => publishedAt);
+
 interface Event {
   params: { data?: unknown; where?: object; select?: unknown };
-  state: { ids?: number[]; deleted?: Placement[]; inputs?: unknown[][] };
+  state: { before?: Version[]; tell?(after: Version[]): Promise<void>; inputs?: unknown[][] };
   result?: Partial<Row> | null;
 }
 
@@ -45,10 +79,31 @@ function isBackdated({ publishedAt }: Row): boolean {
 }
 
 /** Keeps the derived columns true through every kind of write, and reports what has committed. */
-export function watchWrites(app: App, onCommitted: (touched: Touched) => void): void {
+export function watchWrites(app: App, { followers, onUnseen, onCommitted }: Listeners): void {
   const { strapi } = app;
 
-  function complete(data: Partial<Row>): Partial<Row> {
+  async function earlierVersions(): Promise<
+    (row: Pick<Row, 'documentId' | 'locale'>) => Earlier | undefined
+  > {
+    const replaced = await replacedRows(strapi);
+    return (row) => {
+      const earlier = replaced.get(guidOf(row));
+      return earlier && asEarlier(earlier);
+    };
+  }
+
+  async function follow(before: Version[]): Promise<(after: Version[]) => Promise<void>> {
+    const tells: Awaited<ReturnType<Follower>>[] = [];
+    for (const follower of followers) tells.push(await follower(publishedIn(before)));
+    return async (after) => {
+      for (const tell of tells) await tell(publishedIn(after));
+    };
+  }
+
+  function complete(
+    data: Partial<Row>,
+    earlierOf: (row: Row) => Earlier | undefined
+  ): Partial<Row> {
     const row = Object.assign({}, data, {
       documentId: data.documentId ?? newDocumentId(strapi),
       locale: data.locale ?? null,
@@ -57,7 +112,7 @@ export function watchWrites(app: App, onCommitted: (touched: Touched) => void): 
       stamp: newStamp(),
       listedFrom: null,
     });
-    return addExactDates(Object.assign(row, derive(row)));
+    return addExactDates(Object.assign(row, derive(row, earlierOf(row as Row))));
   }
 
   async function report(touched: Partial<Placement>[], changed = touched): Promise<void> {
@@ -71,17 +126,27 @@ export function watchWrites(app: App, onCommitted: (touched: Touched) => void): 
     await afterCommit(strapi, () => onCommitted('all'));
   }
 
-  async function rederiveAll(ids: number[] = []): Promise<void> {
+  async function rederiveAll(
+    ids: number[],
+    earlierOf: (row: Row) => Earlier | undefined
+  ): Promise<Version[]> {
+    const after: Version[] = [];
     for await (const batch of inBatches(ids, REDERIVE_BATCH)) {
       // One update has given all its rows the same stamp.
       if (ids.length > 1) await restampEach(strapi, batch);
-      await report(await rederive(strapi, batch));
+      const { placements, rows } = await rederive(strapi, batch, earlierOf);
+      await report(placements);
+      after.push(...publishedIn(rows).map(toVersion));
     }
+    return after;
   }
 
-  function beforeCreate(event: Event): void {
+  async function beforeCreate(event: Event): Promise<void> {
+    const earlierOf = await earlierVersions();
     const { data } = event.params;
-    event.params.data = Array.isArray(data) ? data.map(complete) : complete(data as Row);
+    event.params.data = Array.isArray(data)
+      ? data.map((row) => complete(row, earlierOf))
+      : complete(data as Row, earlierOf);
     event.state.inputs = rowsIn(event).map(inputsOf);
   }
 
@@ -95,6 +160,8 @@ export function watchWrites(app: App, onCommitted: (touched: Touched) => void): 
         row.leftOut === 'broken' ||
         inputsOf(row).some((input, index) => input !== event.state.inputs?.[at][index])
     );
+    const isUnsure = new Set(unsure);
+    let after: Version[] = rows.filter((row) => !isUnsure.has(row));
     for await (const batch of inBatches(unsure, REDERIVE_BATCH)) {
       const versionOf = (row: Row): string => `${guidOf(row)} ${!row.publishedAt}`;
       const wanted = new Set(batch.map(versionOf));
@@ -102,26 +169,40 @@ export function watchWrites(app: App, onCommitted: (touched: Touched) => void): 
       const stored = await query
         .select(['id', 'documentId', 'locale', 'publishedAt'])
         .execute<Row[]>();
-      await rederiveAll(idsOf(stored.filter((row) => wanted.has(versionOf(row)))));
+      const ids = idsOf(stored.filter((row) => wanted.has(versionOf(row))));
+      after = after.concat(await rederiveAll(ids, await earlierVersions()));
     }
+    await (
+      await follow([])
+    )(after);
   }
 
-  function restamp({ params }: Event): void {
+  async function noteBefore({ state }: Event, where: object): Promise<void> {
+    state.before = await latestVideos<Version>(strapi, where, [...VERSION]);
+    state.tell = await follow(state.before);
+  }
+
+  async function beforeUpdate(event: Event): Promise<void> {
+    const { params } = event;
     params.data = addExactDates({ ...(params.data as Unchecked), stamp: newStamp() });
+    await noteBefore(event, params.where ?? {});
   }
 
-  async function noteIds({ params, state }: Event): Promise<void> {
-    state.ids = idsOf(await latestVideos(strapi, params.where ?? {}, ['id']));
+  // An update holds only some fields, so the rest is derived from the row afterwards.
+  async function afterUpdate({ state: { before = [], tell } }: Event): Promise<void> {
+    const after = await rederiveAll(idsOf(before), (row) => row);
+    await tell?.(after);
   }
 
-  async function noteDeleted({ params, state }: Event): Promise<void> {
-    const query = videoQuery(strapi, params.where ?? {}).select(PLACEMENT);
-    state.deleted = await query.limit(MOST_TOUCHED + 1).execute<Row[]>();
-  }
+  const beforeDeleteMany = (event: Event): Promise<void> =>
+    noteBefore(event, { $and: [event.params.where ?? {}, { publishedAt: { $notNull: true } }] });
 
   async function afterDelete({ state, result }: Event): Promise<void> {
-    const deleted = state.deleted ?? [result ?? {}];
-    await (deleted.length > MOST_TOUCHED ? reportAll() : report(deleted));
+    const whole = state.before ? [] : publishedIn([result ?? {}] as Row[]);
+    for (const row of whole) (await replacedRows(strapi)).set(guidOf(row), row);
+    const { before = whole, tell = await follow(whole) } = state;
+    await (before.length > MOST_TOUCHED ? reportAll() : report(before));
+    await tell([]);
   }
 
   const hooks = {
@@ -129,28 +210,20 @@ export function watchWrites(app: App, onCommitted: (touched: Touched) => void): 
     afterCreate,
     beforeCreateMany: beforeCreate,
     afterCreateMany: afterCreate,
-
-    // An update holds only some fields, so the rest is derived from the row afterwards.
-    async beforeUpdate(event: Event) {
-      restamp(event);
-      // With `select`, the result may lack the id.
-      if (event.params.select) await noteIds(event);
-    },
-    afterUpdate: ({ state, result }: Event) => rederiveAll(result?.id ? [result.id] : state.ids),
-    async beforeUpdateMany(event: Event) {
-      restamp(event);
-      await noteIds(event);
-    },
-    afterUpdateMany: ({ state }: Event) => rederiveAll(state.ids),
-
+    beforeUpdate,
+    afterUpdate,
+    beforeUpdateMany: beforeUpdate,
+    afterUpdateMany: afterUpdate,
     // Without `select`, the deleted row comes back whole and no query is needed.
     async beforeDelete(event: Event) {
-      if (event.params.select) await noteDeleted(event);
+      if (event.params.select) await beforeDeleteMany(event);
     },
     afterDelete,
-    beforeDeleteMany: noteDeleted,
+    beforeDeleteMany,
     afterDeleteMany: afterDelete,
   };
   strapi.db.lifecycles.subscribe({ models: [VIDEO_UID], ...hooks });
-  afterTransferTo(strapi, TABLE, () => app.background.start('Following a transfer', reportAll));
+  afterTransferTo(strapi, TABLE, () =>
+    app.background.start('Following a transfer', () => reportAll().then(onUnseen))
+  );
 }

@@ -6,29 +6,50 @@ import { VIDEO_UID } from '../shared';
 import { newDocumentId } from '../strapi/database';
 import type { Placement } from './changes';
 import { toColumns, type Derived, type Row } from './columns';
-import { derive, newStamp } from './derive';
+import { asEarlier, derive, newStamp } from './derive';
 import { restoreDates } from './exact-dates';
+import { MODIFIED, type Earlier } from './modified';
 import { aliased, VIDEO_COLUMNS, videoTable } from './table';
 
 export const REDERIVE_BATCH = 200;
 
 const COLUMNS = [
   ...VIDEO_COLUMNS,
-  ...aliased(['keyHash', 'listedFrom', 'listedUntil', 'feedOrder', 'sitemapBytes', 'facets']),
+  ...aliased([
+    'keyHash',
+    'listedFrom',
+    'listedUntil',
+    'feedOrder',
+    'sitemapBytes',
+    'facets',
+    ...MODIFIED,
+  ]),
 ];
 
 const isOutdated = (row: Row, derived: Derived): boolean =>
   Object.entries(derived).some(([name, value]) => String(row[name as keyof Row]) !== String(value));
 
-/** Brings the derived columns of these rows up to date. Gives their old and new places. */
-export function rederive(strapi: Core.Strapi, ids: number[]): Promise<Placement[]> {
+export interface Rederived {
+  /** The old and the new ones. */
+  placements: Placement[];
+  rows: Row[];
+}
+
+/** Brings the derived columns of these rows up to date. */
+export function rederive(
+  strapi: Core.Strapi,
+  ids: number[],
+  earlierOf: (row: Row) => Earlier | undefined
+): Promise<Rederived> {
   return atomically(strapi, async () => {
     const rows = restoreDates(await lockIds<Row>(strapi, VIDEO_UID, ids, COLUMNS));
     const placements: Placement[] = [...rows];
+    const current: Row[] = [];
     const changes = rows.flatMap((row) => {
       // Raw SQL can leave it out, and the guid needs one.
       const documentId = row.documentId ?? newDocumentId(strapi);
-      const derived = derive({ ...row, documentId });
+      const derived = derive({ ...row, documentId }, earlierOf(row));
+      current.push({ ...row, documentId, ...derived });
       if (row.documentId && !isOutdated(row, derived)) return [];
       placements.push({ ...row, ...derived });
       return toColumns({ id: row.id, documentId, stamp: newStamp(), ...derived });
@@ -37,7 +58,7 @@ export function rederive(strapi: Core.Strapi, ids: number[]): Promise<Placement[
     if (changes.length) {
       await execute(strapi, videoTable(strapi).insert(changes).onConflict('id').merge());
     }
-    return placements;
+    return { placements, rows: current };
   });
 }
 
@@ -59,6 +80,6 @@ export function refreshRows(
   const documentIds = rows.map(({ documentId }) => documentId);
   return whileLocked(strapi, VIDEO_UID, documentIds, async () => {
     await restampEach(strapi, idsOf(rows));
-    return rederive(strapi, idsOf(rows));
+    return (await rederive(strapi, idsOf(rows), asEarlier)).placements;
   });
 }

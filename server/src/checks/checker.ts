@@ -5,7 +5,13 @@ import { LRUCache } from 'lru-cache';
 import { FetchError, type Client } from '../outbound/client';
 import { hostOf, linksOf, withoutFragment } from '../shared';
 import type { CheckFinding, LinkRole, UncheckedReason, Video } from '../shared';
-import { IMAGE_BYTES, inspectFile, inspectPage, inspectThumbnail } from './inspect';
+import {
+  IMAGE_BYTES,
+  inspectCaptions,
+  inspectFile,
+  inspectPage,
+  inspectThumbnail,
+} from './inspect';
 import type { Inspect, Symptom } from './inspect';
 import { politely } from './polite';
 import { createRobots } from './robots';
@@ -22,6 +28,7 @@ const TARGETS = {
   image: { crawler: 'Googlebot-Image', maxBytes: IMAGE_BYTES, inspect: inspectThumbnail },
   file: { crawler: 'Googlebot-Video', maxBytes: 1024, ranged: true, inspect: inspectFile },
   player: { crawler: 'Googlebot', maxBytes: 1024, inspect: () => [] },
+  captions: { crawler: 'Googlebot', maxBytes: 1024, inspect: inspectCaptions },
 } satisfies Record<LinkRole, Target>;
 
 const LOGIN_PAGE = /(?:^|[/._-])(?:log-?[io]n|sign[-_]?in|sso|o?auth2?)(?:$|[/._?-])/i;

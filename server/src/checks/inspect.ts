@@ -57,6 +57,12 @@ export const inspectFile: Inspect = (_, reply) =>
     ? [{ code: 'fileIsHtml' }]
     : [];
 
+/** WebVTT names itself, and SRT starts with a cue's number and times. Either may be in UTF-16. */
+export const inspectCaptions: Inspect = (_, { body }) =>
+  /^\W*(?:WEBVTT|\d+\s+[\d:,.]+ *-->)/.test(body.toString().replaceAll('\0', ''))
+    ? []
+    : [{ code: 'notCaptions' }];
+
 export const inspectThumbnail: Inspect = (_, { body }) => {
   const image = readImage(body);
   // A JPEG may put its size after more metadata than was fetched.

@@ -1,5 +1,6 @@
 import type { Core } from '@strapi/strapi';
 
+import { contentTypes } from '@strapi/utils';
 import { columnOf, INDEXES } from '../catalogue/columns';
 import { PLUGIN_ID, VIDEO_UID } from '../shared';
 import { pluginOptions, videoSchema } from './schema';
@@ -40,6 +41,11 @@ export function restoreOwnSchema(strapi: Core.Strapi): void {
     ({ name }) => !INDEXES.some((index) => index.name === name)
   );
   Object.assign(type.attributes, own.attributes);
+  // On a new database the form starts from this layout, and would lack the app's fields for good.
+  const { layouts } = type.config as { layouts: { edit: { name: string; size: number }[][] } };
+  const placed = layouts.edit.flat().map(({ name }) => name);
+  const unplaced = contentTypes.getVisibleAttributes(type).filter((name) => !placed.includes(name));
+  layouts.edit.push(...unplaced.map((name) => [{ name, size: 12 }]));
   Object.assign(type, {
     indexes: [...own.indexes, ...(usersIndexes ?? [])],
     options: { ...type.options, ...own.options },

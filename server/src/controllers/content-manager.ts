@@ -27,7 +27,7 @@ function documentIdsIn({ params, request: { body } }: Context): string[] {
  */
 export function extendContentManager(app: App): void {
   const { strapi, settings } = app;
-  carryInForm(strapi, OPENED_WITH);
+  carryInForm(strapi, [OPENED_WITH, 'filledFrom']);
   wrapManagerActions(strapi, 'collection-types', ['findOne'], async (ctx, act) => {
     const result = await act();
     if (ctx.params.model === VIDEO_UID) await noteOpenedValues(strapi, ctx);

@@ -6,13 +6,15 @@ import type { Context } from 'koa';
 
 import type { Body, Resource } from '../feeds/body';
 import { TooBusy } from '../feeds/cache';
-import { mrssPath, sitemapPath, type Feed } from '../feeds/feed';
+import { hasMrss, MAIN_FEED, mrssPath, sitemapPath, type Feed } from '../feeds/feed';
 import { fromCursor } from '../feeds/mrss';
+import type { PageFormat } from '../feeds/page-data';
 import { parseRange } from '../feeds/ranges';
 import type { Runtime } from '../runtime';
 import type { App } from '../settings';
 import { parseUrl, PLUGIN_ID } from '../shared';
 import { describeError, withinTime } from '../util/background';
+import { admits } from './basic-auth';
 
 const DEADLINE_MS = 25_000;
 
@@ -63,9 +65,15 @@ function send(ctx: Context, type: string, body: Body | { key: string }): void {
 
 type Handler = (ctx: Context) => Promise<void>;
 
-function handler({ strapi }: App, type: string, find: Find): Handler {
+function handler(
+  { strapi }: App,
+  type: string,
+  find: Find,
+  { options: { auth } }: Feed = MAIN_FEED
+): Handler {
   return async (ctx) => {
-    ctx.set('Cache-Control', 'no-cache');
+    ctx.set('Cache-Control', auth ? 'private, no-cache' : 'no-cache');
+    if (auth && !admits(ctx, auth)) return;
     ctx.vary('Accept-Encoding');
     try {
       send(ctx, type, await withinTime(DEADLINE_MS, answerTo(ctx, find)));
@@ -83,24 +91,39 @@ function handler({ strapi }: App, type: string, find: Find): Handler {
 }
 
 const sitemapHandler = (app: Runtime, feed: Feed): Handler =>
-  handler(app, 'application/xml', (ctx) =>
-    app.feeds.sitemaps.top(feed, () => publicBase(app, ctx))
+  handler(
+    app,
+    'application/xml',
+    (ctx) => app.feeds.sitemaps.top(feed, () => publicBase(app, ctx)),
+    feed
   );
 
 const sitemapFileHandler = (app: Runtime, feed: Feed, name: string): Handler =>
-  handler(app, 'application/xml', async () => {
-    const range = parseRange(name);
-    return range && app.feeds.sitemaps.file(feed, range);
-  });
+  handler(
+    app,
+    'application/xml',
+    async () => {
+      const range = parseRange(name);
+      return range && app.feeds.sitemaps.file(feed, range);
+    },
+    feed
+  );
 
 const mrssHandler = (app: Runtime, feed: Feed): Handler =>
-  handler(app, 'application/rss+xml', (ctx) => {
-    const cursor = fromCursor(ctx.query.after);
-    if (ctx.query.after !== undefined && !cursor) {
-      throw new errors.ValidationError('"after" is not from a next link. Start at the first page.');
-    }
-    return app.feeds.mrss({ feed, cursor, base: publicBase(app, ctx) });
-  });
+  handler(
+    app,
+    'application/rss+xml',
+    (ctx) => {
+      const cursor = fromCursor(ctx.query.after);
+      if (ctx.query.after !== undefined && !cursor) {
+        throw new errors.ValidationError(
+          '"after" is not from a next link. Start at the first page.'
+        );
+      }
+      return app.feeds.mrss({ feed, cursor, base: publicBase(app, ctx) });
+    },
+    feed
+  );
 
 /** Feeds come and go with the settings, so one route serves them all. Any other name is left to the app. */
 export const feedHandler =
@@ -111,16 +134,16 @@ export const feedHandler =
     for (const feed of app.feeds.all()) {
       const isAt = (own: string): boolean => own.toLowerCase() === path;
       if (isAt(sitemapPath(feed))) return sitemapHandler(app, feed)(ctx);
-      if (isAt(mrssPath(feed))) return mrssHandler(app, feed)(ctx);
+      if (isAt(mrssPath(feed)) && hasMrss(app, feed)) return mrssHandler(app, feed)(ctx);
       if (part && isAt(sitemapPath(feed, part))) return sitemapFileHandler(app, feed, part)(ctx);
     }
     return next();
   };
 
-export const jsonLdHandler = (app: Runtime): Handler =>
+export const pageHandler = (app: Runtime, format: PageFormat): Handler =>
   handler(app, 'application/json', async (ctx) => {
     const { page } = ctx.query;
-    const resource = typeof page === 'string' && (await app.feeds.jsonLd(page));
+    const resource = typeof page === 'string' && (await app.feeds.aboutPage(page, format));
     if (resource) return resource;
     throw new errors.ValidationError('Give "page" as the URL or the path of one page.');
   });

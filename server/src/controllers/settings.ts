@@ -18,6 +18,7 @@ import {
 } from '../shared';
 import type { PageSettings, ScheduledImport, SettingChange } from '../shared';
 import { allLocales, defaultLocale, mainFieldOf } from '../strapi/plugins';
+import { allWebhooks } from '../strapi/webhooks';
 import { saveSettings, storedSettings } from '../upkeep/settings';
 import { accessTo, demand } from './access';
 import { importingUser } from './import';
@@ -58,6 +59,10 @@ export const readSettingsView: Controller<'GET /settings'> = async (app, ctx) =>
   const values = {
     ...all,
     youtubeApiKey: all.youtubeApiKey && HIDDEN_SECRET,
+    feeds: mapValues(all.feeds, (feed) => ({
+      ...feed,
+      auth: feed.auth && { ...feed.auth, password: HIDDEN_SECRET },
+    })),
     imports: mapValues(all.imports, (entry) => ({ ...entry, url: withoutSecrets(entry.url) })),
     sources: mapValues(all.sources, ({ uid, page, fields, title, description, thumbnail }) => ({
       uid,
@@ -74,6 +79,11 @@ export const readSettingsView: Controller<'GET /settings'> = async (app, ctx) =>
     types: sourceTypes(strapi, ctx, locales),
     locales,
     misfits,
+    webhooks: (await allWebhooks(strapi)).map(({ id, name, isEnabled }) => ({
+      id,
+      name,
+      isEnabled,
+    })),
   };
 };
 
@@ -105,6 +115,10 @@ async function demandSchedule(
 /** A secret that comes back as it was shown stays as it is stored. */
 function withSecrets(value: unknown, old: unknown): unknown {
   if (value === HIDDEN_SECRET) return old;
+  if (isRecord(value) && isRecord(value.auth)) {
+    const password = withSecrets(value.auth.password, Object(Object(old).auth).password);
+    return { ...value, auth: { ...value.auth, password } };
+  }
   if (!isRecord(value) || !String(value.url).includes('…')) return value;
   if (isRecord(old) && value.url === withoutSecrets(String(old.url))) {
     return { ...value, url: old.url };
@@ -149,6 +163,12 @@ async function applyChange(
     if (!mergedConfig(strapi, stored).siteUrl && patternsOf(source.page).some(isPath)) {
       throw invalid('siteUrl', 'A page pattern that is a path needs the address of the website.');
     }
+  }
+  if (group === 'feeds' && Object(value).download) {
+    demand(
+      accessTo(strapi, ctx).can.read(undefined, 'downloadLoc'),
+      'To give downloads, your role must be allowed to read Download URL.'
+    );
   }
   if (group === 'imports') {
     await resolveLocale(strapi, (value as ScheduledImport).locale);

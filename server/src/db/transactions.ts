@@ -33,6 +33,18 @@ export async function atomically<Result>(
   return await db.transaction(({ trx }) => setUpTransaction(strapi, trx).then(join));
 }
 
+/** Gives a function that finds the current transaction's own value. Outside any, each call makes a new one. */
+export function perTransaction<Value>(
+  create: () => Value
+): (strapi: Core.Strapi) => Promise<Value> {
+  const values = new WeakMap<object, Value>();
+  return async (strapi) => {
+    const trx = (await currentTransaction(strapi)) ?? {};
+    if (!values.has(trx)) values.set(trx, create());
+    return values.get(trx) as Value;
+  };
+}
+
 /** Calls `react` when the current transaction has committed, or at once if there is none. */
 export async function afterCommit(strapi: Core.Strapi, react: () => void): Promise<void> {
   if (!strapi.db.inTransaction()) return react();

@@ -1,45 +1,81 @@
+import type { Core } from '@strapi/strapi';
+import { isShownSql } from '../catalogue/audience';
 import { facetsOfFilter, facetToken } from '../catalogue/facets';
-import type { Settings } from '../settings';
-import { ANY_SITE, hostOf } from '../shared';
+import type { App } from '../settings';
+import { ANY_SITE, hostOf, PLAYLIST_MARKS, type FeedFilter, type NamedFeed } from '../shared';
+import { filterOf } from './filter';
 import { nameOf, type Range } from './ranges';
 
 export interface Feed {
   /** Empty for the main feed. */
   name: string;
-  /** A video needs every one of these to be in the feed. */
-  facets: string[];
-  /** The same in SQL; empty when there are none. */
+  options: NamedFeed;
+  filter: FeedFilter;
+  /** The filter in SQL; empty when there is none. */
   condition: string;
+  /** The part of it that needs only the `facets` column. */
+  facetCondition: string;
   /** Used instead while rows of format 1 may be left. It also matches those, and is slower. */
   looseCondition?: string;
 }
 
-export const MAIN_FEED: Feed = { name: '', facets: [], condition: '' };
+export const MAIN_FEED: Feed = {
+  name: '',
+  options: {},
+  filter: {},
+  condition: '',
+  facetCondition: '',
+};
 
 // Tokens are hashes, safe to write out, and a partial index is used only for a literal.
 const has = (facet: string): string => `facets like '%${facetToken(facet)}%'`;
+const anyOf = (conditions: string[]): string =>
+  conditions.length > 1 ? `(${conditions.join(' or ')})` : conditions[0];
+const allOf = (conditions: (string | false | undefined)[]): string =>
+  conditions.filter(Boolean).join(' and ');
 
-export function feedsOf({ bases, feeds }: Settings, mayHaveOldRows: boolean): Feed[] {
-  const [site] = facetsOfFilter({ host: bases.siteUrl && hostOf(bases.siteUrl) });
+const NO_PLAYLIST = PLAYLIST_MARKS.map((mark) => `lower(content_loc) not like '%${mark}%'`);
+const HAS_WHOLE_FILE = anyOf([
+  "download_loc <> ''",
+  `(${allOf(["content_loc <> ''", ...NO_PLAYLIST])})`,
+]);
+
+const ofColumns = (strapi: Core.Strapi, { country, download }: FeedFilter): string =>
+  allOf([country && isShownSql(strapi, 'restriction', country), download && HAS_WHOLE_FILE]);
+
+export function feedsOf(
+  { strapi, settings: { bases, feeds } }: App,
+  mayHaveOldRows: boolean
+): Feed[] {
+  const [site] = facetsOfFilter({ host: bases.siteUrl && hostOf(bases.siteUrl) }).flat();
   // A page that is a path is stored as on ANY_SITE. In format 1 it is on the siteUrl of its day.
-  const [anySite] = facetsOfFilter({ host: hostOf(ANY_SITE) });
-  const named = Object.entries(feeds).map(([name, filter]) => {
-    const facets = facetsOfFilter(filter);
-    const all = (isPath: string): string =>
-      facets
-        .map((facet) => (facet === site ? `(${has(facet)} or ${isPath})` : has(facet)))
-        .join(' and ');
+  const [anySite] = facetsOfFilter({ host: hostOf(ANY_SITE) }).flat();
+  const named = Object.entries(feeds).map(([name, options]): Feed => {
+    const filter = filterOf(options);
+    const ofFacets = (isPath: string): string =>
+      allOf(
+        facetsOfFilter(filter).map((group) =>
+          anyOf(group.flatMap((facet) => (facet === site ? [has(facet), isPath] : has(facet))))
+        )
+      );
+    const facetCondition = ofFacets(has(anySite));
     // Format 1 gave no facets to a row that lacked a base URL.
-    const loose = `(${all("loc not like 'http%'")} or facets = '')`;
+    const loose = `(${ofFacets("loc not like 'http%'")} or facets = '')`;
     return {
       name,
-      facets,
-      condition: all(has(anySite)),
-      looseCondition: facets.length && mayHaveOldRows ? loose : undefined,
+      options,
+      filter,
+      facetCondition,
+      condition: allOf([facetCondition, ofColumns(strapi, filter)]),
+      looseCondition:
+        facetCondition && mayHaveOldRows ? allOf([loose, ofColumns(strapi, filter)]) : undefined,
     };
   });
   return [MAIN_FEED, ...named];
 }
+
+export const hasMrss = ({ settings }: App, feed: Feed): boolean =>
+  Boolean(feed.name) || settings.mrss.enabled;
 
 const stemOf = ({ name }: Feed): string => (name ? `/video-${name}` : '/video');
 

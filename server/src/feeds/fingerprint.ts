@@ -13,7 +13,10 @@ export interface Fingerprint {
 
 export const NO_ROWS: Fingerprint = { videos: 0, ids: 0, stamps: 0 };
 
-export function fingerprintOf(rows: Row[], earlier: Fingerprint = NO_ROWS): Fingerprint {
+export function fingerprintOf(
+  rows: Pick<Row, 'id' | 'stamp'>[],
+  earlier: Fingerprint = NO_ROWS
+): Fingerprint {
   let { ids, stamps } = earlier;
   for (const { id, stamp } of rows) {
     ids += id;
@@ -36,4 +39,17 @@ export async function queryFingerprint(
     knex.select(sums).from(rows.select('id', 'stamp').as('listed'))
   );
   return [{ videos: Number(videos), ids: Number(ids), stamps: Number(stamps) }, more];
+}
+
+/** Of the rows of several queries, in one statement. */
+export async function fingerprintOfAll(
+  strapi: Core.Strapi,
+  queries: Knex.QueryBuilder[]
+): Promise<Fingerprint> {
+  if (queries.length === 1) return (await queryFingerprint(strapi, queries[0]))[0];
+  const knex = strapi.db.connection;
+  const parts = queries.map((query) =>
+    knex.select('*').from(query.select('id', 'stamp').as('part'))
+  );
+  return (await queryFingerprint(strapi, knex.from(knex.unionAll(parts).as('parts'))))[0];
 }

@@ -5,8 +5,9 @@ import type { App } from '../settings';
 import type { Resource } from './body';
 import { createCache } from './cache';
 import { watchCalendar } from './calendar';
-import { feedsOf, type Feed } from './feed';
-import { jsonLdResource } from './json-ld';
+import { feedsOf, hasMrss, type Feed } from './feed';
+import { NOTICES_TABLE } from './notices';
+import { pageResource, type PageFormat } from './page-data';
 import { mrssResource, type PageRequest } from './mrss';
 import { createPlanner, type Planner } from './plan';
 import { contains, type Range } from './ranges';
@@ -20,7 +21,7 @@ export interface Feeds {
   planner: Planner;
   sitemaps: Sitemaps;
   mrss(request: PageRequest): Promise<Resource>;
-  jsonLd(page: string): Promise<Resource | undefined>;
+  aboutPage(page: string, format: PageFormat): Promise<Resource | undefined>;
   /** To be called once a write has committed. Returns at once. */
   touch(touched: Touched): void;
   rebuild(touched: Touched, beforeEachFile: () => Promise<void>): Promise<void>;
@@ -31,7 +32,7 @@ export interface Feeds {
 export type AppWithFeeds = App & { feeds: Feeds };
 
 export function createFeeds(app: App): Feeds {
-  let feeds = feedsOf(app.settings, true);
+  let feeds = feedsOf(app, true);
   let mayHaveOldRows = true;
   const all = (): Feed[] => feeds;
   const cache = createCache(app);
@@ -60,7 +61,7 @@ export function createFeeds(app: App): Feeds {
     const likelyBase = app.settings.feedsUrl ?? lastBase;
     for (const feed of feeds) {
       await beforeEachFile();
-      if (likelyBase) await (await mrss({ feed, base: likelyBase })).load();
+      if (likelyBase && hasMrss(app, feed)) await (await mrss({ feed, base: likelyBase })).load();
       if (await (await sitemaps.single(feed))?.load()) continue;
       for await (const range of rangesOf(feed, touched)) {
         await beforeEachFile();
@@ -82,17 +83,19 @@ export function createFeeds(app: App): Feeds {
   const lookAtCalendar = watchCalendar(app, touch);
   function start(): void {
     lookAtCalendar();
-    ordering = app.background.start('Ordering mRSS by date', () =>
-      sortByBytes(app.strapi, TABLE, 'feed_order')
-    ).ended;
+    ordering = app.background.start('Ordering mRSS by date', async () => {
+      for (const column of ['feed_order', 'modified_order', 'download_order'])
+        await sortByBytes(app.strapi, TABLE, column);
+      await sortByBytes(app.strapi, NOTICES_TABLE, 'feed_order');
+    }).ended;
   }
 
   function reload(isMigrated?: true): void {
     mayHaveOldRows &&= !isMigrated;
-    feeds = feedsOf(app.settings, mayHaveOldRows);
+    feeds = feedsOf(app, mayHaveOldRows);
     planner.forget('all');
   }
 
-  const jsonLd: Feeds['jsonLd'] = (page) => jsonLdResource(app, cache, page);
-  return { all, reload, planner, sitemaps, mrss, jsonLd, touch, rebuild, start };
+  const aboutPage: Feeds['aboutPage'] = (page, format) => pageResource(app, cache, page, format);
+  return { all, reload, planner, sitemaps, mrss, aboutPage, touch, rebuild, start };
 }

@@ -1,11 +1,11 @@
 import type { Core } from '@strapi/strapi';
 
 import type { Row } from '../catalogue/columns';
-import { facetsOfVideo } from '../catalogue/facets';
-import { checkVideo, LIMITS, mediaIdOf, toTime } from '../shared';
+import { LIMITS, mediaIdOf, toTime } from '../shared';
 import type { Bases, LeftOut, Video } from '../shared';
 import { groupBy, inBatches, yieldToRequests } from '../util/batches';
 import type { Feed } from './feed';
+import { videoUnder } from './filter';
 import { rowsIn } from './queries';
 import type { Range } from './ranges';
 
@@ -15,15 +15,13 @@ export interface Listed {
   video: Video;
 }
 
-/** Checks every row again: one that came in past the hooks must never break a file. */
-export function validIn(rows: Row[], feed: Feed, bases: Bases): Listed[] {
+/** Checks every row again: one may have come in past the hooks, and SQL matches facets by hashes. */
+export function validIn(rows: Row[], { filter }: Feed, bases: Bases): Listed[] {
   const videos: Listed[] = [];
+  const terms = { filter, bases };
   for (const row of rows) {
-    const { valid, video } = checkVideo(row, bases);
-    if (!valid || !row.publishedAt) continue;
-    // SQL matched on hashes, which two values can share.
-    const facets = feed.facets.length ? facetsOfVideo(video, row.locale) : [];
-    if (feed.facets.every((facet) => facets.includes(facet))) videos.push({ row, video });
+    const video = videoUnder(terms, row);
+    if (video) videos.push({ row, video });
   }
   return videos;
 }

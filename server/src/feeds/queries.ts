@@ -2,16 +2,17 @@ import type { Core } from '@strapi/strapi';
 import type { Knex } from 'knex';
 
 import { changeTable } from '../catalogue/changes';
-import type { Row } from '../catalogue/columns';
+import { columnOf, type Row } from '../catalogue/columns';
 import { PAGE_HASH_BITS } from '../catalogue/derive';
 import { restoreDates } from '../catalogue/exact-dates';
 import { brokenMarks } from '../catalogue/marks';
+import { orderColumnOf } from '../catalogue/modified';
 import { aliased, VIDEO_COLUMNS, videoTable } from '../catalogue/table';
 import { withDeadline } from '../db/transactions';
 import type { App } from '../settings';
 import { toTime } from '../shared';
 import type { Feed } from './feed';
-import { queryFingerprint, type Fingerprint } from './fingerprint';
+import { fingerprintOfAll, queryFingerprint, type Fingerprint } from './fingerprint';
 import { boundsOf, type Load, type Range } from './ranges';
 
 /* All the SQL that says which videos a feed holds. */
@@ -103,7 +104,7 @@ export async function changesIn(
     .whereRaw('listed_until + 0 <= ?', [Date.now()]);
   const recorded = changeTable(strapi).select('page_hash', 'changed_at');
   const both = [expired, recorded].map((query) =>
-    matching(query, feed.condition).whereBetween('page_hash', boundsOf(range))
+    matching(query, feed.facetCondition).whereBetween('page_hash', boundsOf(range))
   );
   const spans = connection
     .from(connection.unionAll(both).as('changes'))
@@ -133,23 +134,54 @@ export function rowsIn(
   return readRows(query.select(VIDEO_COLUMNS).orderBy(['page_hash', 'id']).limit(limit));
 }
 
-/** The `limit` newest videos, or those that follow a place in the feed. */
-interface PageBounds {
+/** The `limit` newest items, or those that follow a place in the feed. */
+export interface PageBounds {
   before?: string;
   limit: number;
 }
 
-function newest(strapi: Core.Strapi, feed: Feed, { before, limit }: PageBounds): Knex.QueryBuilder {
-  const query = listed(strapi, feed).whereRaw("feed_order > ''");
-  if (before) query.whereRaw('feed_order < ?', [before]);
-  return query.orderByRaw('feed_order desc, id desc').limit(limit);
+export function newestBy(
+  query: Knex.QueryBuilder,
+  order: string,
+  { before, limit }: PageBounds
+): Knex.QueryBuilder {
+  query.whereRaw(`${order} > ''`);
+  if (before) query.whereRaw(`${order} < ?`, [before]);
+  return query.limit(limit);
 }
 
-export const newestRows = (strapi: Core.Strapi, feed: Feed, bounds: PageBounds): Promise<Row[]> =>
-  readRows(newest(strapi, feed, bounds).select([...VIDEO_COLUMNS, ...aliased(['feedOrder'])]));
+/** Queries that together hold a page's videos, each in the order of an index. */
+function newest(strapi: Core.Strapi, feed: Feed, bounds: PageBounds): Knex.QueryBuilder[] {
+  const by = (order: string): Knex.QueryBuilder => newestBy(listed(strapi, feed), order, bounds);
+  if (feed.options.order !== 'modified')
+    return [by('feed_order').orderByRaw('feed_order desc, id desc')];
+  const modified = columnOf(orderColumnOf(feed.filter.download));
+  // A row of format 1 has no modified date but its publication date.
+  return [by(modified), by('feed_order').whereNull(modified)].map((query) =>
+    query.orderByRaw(`${modified} desc, feed_order desc, id desc`)
+  );
+}
 
-export const summariseNewest = async (
+const ITEM_COLUMNS = [
+  ...VIDEO_COLUMNS,
+  ...aliased(['feedOrder', 'modifiedOrder', 'downloadOrder']),
+];
+
+export const newestRows = async (
   strapi: Core.Strapi,
   feed: Feed,
   bounds: PageBounds
-): Promise<Fingerprint> => (await queryFingerprint(strapi, newest(strapi, feed, bounds)))[0];
+): Promise<Row[]> =>
+  (
+    await Promise.all(
+      newest(strapi, feed, bounds).map((query) => readRows(query.select(ITEM_COLUMNS)))
+    )
+  ).flat();
+
+export const summariseNewest = (
+  strapi: Core.Strapi,
+  feed: Feed,
+  bounds: PageBounds,
+  more?: Knex.QueryBuilder
+): Promise<Fingerprint> =>
+  fingerprintOfAll(strapi, [...newest(strapi, feed, bounds), ...(more ? [more] : [])]);

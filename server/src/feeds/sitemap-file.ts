@@ -18,7 +18,7 @@ export const sitemapKey = (
   feed: Feed,
   range: Range,
   rows: Fingerprint
-): string => cacheKey('sitemap', settings.bases, feed.facets, range, rows);
+): string => cacheKey('sitemap', settings.bases, feed.filter, range, rows);
 
 /** Writes pages until the file is full, which only a single overloaded page can bring about. */
 function createWriter(): {

@@ -32,7 +32,7 @@ export function createSitemaps(app: App, cache: Cache, planner: Planner): Sitema
   // The stored sizes are of paths on ANY_SITE. The real bases may add this much to a video.
   const bytesOfBases = (): number =>
     FIELD_NAMES.reduce((bytes, field) => {
-      const base = FIELDS[field].links?.base;
+      const base = FIELDS[field].sitemap && FIELDS[field].links?.base;
       return (
         bytes + Math.max(((base && app.settings.bases[base]?.length) || 0) - ANY_SITE.length, 0)
       );

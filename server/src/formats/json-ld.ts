@@ -1,18 +1,23 @@
 import type { VideoObject, WithContext } from 'schema-dts';
 
-import { fieldsWith, type Video } from '../shared';
+import { fieldsWith, type Site, type Video } from '../shared';
 
 const WRITERS = fieldsWith(({ jsonLd }) => jsonLd);
 
 /** `publishedAt` stands in for a missing publication date, which Google requires here. */
-export function videoObject(given: Video, publishedAt: number): WithContext<VideoObject> {
+export function videoObject(
+  given: Video,
+  publishedAt: number,
+  { language, ...site }: Site & { language?: string | null } = {}
+): WithContext<VideoObject> {
   const video = { publicationDate: publishedAt, ...given };
   const object: WithContext<VideoObject> = {
     '@context': 'https://schema.org',
     '@type': 'VideoObject',
+    inLanguage: language ?? undefined,
   };
   for (const [field, write] of WRITERS) {
-    if (video[field] !== undefined) Object.assign(object, write(video[field], video));
+    if (video[field] !== undefined) Object.assign(object, write(video[field], video, site));
   }
   return object;
 }

@@ -104,5 +104,6 @@ export const NAMESPACES = {
   video: 'http://www.google.com/schemas/sitemap-video/1.1',
   media: 'http://search.yahoo.com/mrss/',
   dcterms: 'http://purl.org/dc/terms/',
+  dc: 'http://purl.org/dc/elements/1.1/',
   atom: 'http://www.w3.org/2005/Atom',
 };

@@ -1,5 +1,6 @@
 import { errors } from '@strapi/utils';
 
+import { emit } from '../events/emit';
 import type { Jobs, Progress } from '../jobs/jobs';
 import { readState, writeState } from '../jobs/state';
 import type { AppWithClient } from '../outbound/client';
@@ -61,15 +62,12 @@ async function runScheduled(
   return resultOf(counts);
 }
 
-async function alertOfFailure(
-  { strapi, background }: Scheduler,
-  name: string,
-  error: unknown
-): Promise<void> {
+async function alertOfFailure(app: Scheduler, name: string, error: unknown): Promise<void> {
+  const { strapi, background } = app;
   if (background.signal.aborted) return;
   const alert: ImportAlert = { kind: 'import', name, message: describeError(error) };
   strapi.log.warn(`[${PLUGIN_ID}] The import "${name}" failed: ${alert.message}`);
-  await strapi.eventHub.emit(`${PLUGIN_ID}.alert`, alert);
+  await emit(app, 'alert', alert);
 }
 
 /** Undefined when it is running already, on any instance, or has begun after `notSince`. */

@@ -115,22 +115,28 @@ interface Worker {
   work(tasks: Task[]): Promise<unknown>;
   /** For work at another server's pace, which `background.settled` does not wait for. */
   isSlow?: boolean;
+  /** How long it waits first, so that a burst of tasks is one batch. */
+  gatherMs?: number;
 }
 
+/** Does nothing where this kind has its worker already. */
 export function startWorker(
   { strapi, background }: App,
-  { kind, most, work, isSlow }: Worker
+  { kind, most, work, isSlow, gatherMs }: Worker
 ): void {
+  if (workers.get(strapi)?.has(kind)) return;
   let running: Promise<unknown> | undefined;
   let isCalledAgain = false;
 
   async function drain(): Promise<void> {
-    for (;;) {
+    for (let isBehind = false; ;) {
+      if (gatherMs && !isBehind) await background.sleep(gatherMs);
       background.signal.throwIfAborted();
       isCalledAgain = false;
       const taken = await takeTasks(strapi, kind, most);
       if (!taken && !isCalledAgain) return;
       if (taken?.length) await work(taken);
+      isBehind = taken?.length === most;
       await yieldToRequests();
     }
   }

@@ -14,6 +14,8 @@ const COLUMNS = [
   ...aliased([
     'listedFrom',
     'listedUntil',
+    'feedOrder',
+    'modifiedOrder',
     'imported',
     'sourceEntry',
     'sourceMemory',

@@ -1,5 +1,5 @@
 import type { AppWithFeeds } from '../feeds';
-import { MAIN_FEED, mrssPath, sitemapPath } from '../feeds/feed';
+import { hasMrss, MAIN_FEED, mrssPath, sitemapPath } from '../feeds/feed';
 import { validIn } from '../feeds/pages';
 import { listed, newestRows } from '../feeds/queries';
 import { contains } from '../feeds/ranges';
@@ -69,7 +69,7 @@ export async function overviewOf(
     feeds: feeds.all().map((feed) => ({
       name: feed.name,
       sitemap: base + sitemapPath(feed),
-      mrss: base + mrssPath(feed),
+      mrss: hasMrss(app, feed) ? base + mrssPath(feed) : undefined,
     })),
     files: files.length && (await feeds.sitemaps.single(MAIN_FEED)) ? [asOneFile()] : files,
     otherHosts: (await recentHosts(app)).filter((host) => host !== hostOf(base)),

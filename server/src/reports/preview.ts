@@ -1,16 +1,17 @@
 import type { Row, SourceMemory } from '../catalogue/columns';
 import { pageHashOf } from '../catalogue/derive';
-import { facetsOfFilter, facetsOfVideo } from '../catalogue/facets';
+import { hashOfItem, modifiedOf } from '../catalogue/modified';
 import { guidOf } from '../catalogue/table';
 import { MAIN_FEED } from '../feeds/feed';
-import { rowsAround } from '../feeds/json-ld';
+import { failedFilter, videoUnder } from '../feeds/filter';
+import { jsonLdOf, rowsAround } from '../feeds/page-data';
 import { toPages, validIn } from '../feeds/pages';
-import { toScriptJson, videoObject } from '../formats/json-ld';
+import { toScriptJson } from '../formats/json-ld';
 import { mrssItem } from '../formats/mrss';
 import { sitemapUrl, sitemapVideo } from '../formats/sitemap';
 import type { App } from '../settings';
 import { checkVideo, fromJson, mediaIdOf } from '../shared';
-import type { FeedFilter, Field, Problem, Preview, Unchecked, Video, VideoRef } from '../shared';
+import type { Field, Problem, Preview, Unchecked, Video, VideoRef } from '../shared';
 import { defaultLocale } from '../strapi/plugins';
 import { findVersions, listingOf, notesOn, unreadIn } from './listing';
 
@@ -36,12 +37,9 @@ async function hasTwin(app: App, ref: VideoRef, video: Partial<Video>): Promise<
 }
 
 function absentFrom({ settings }: App, video: Video, locale: string | null): Preview['absentFrom'] {
-  const facets = facetsOfVideo(video, locale);
   return Object.entries(settings.feeds).flatMap(([feed, filter]) => {
-    const fails = (name: keyof FeedFilter): boolean =>
-      facetsOfFilter({ [name]: filter[name] }).some((facet) => !facets.includes(facet));
-    const failed = (Object.keys(filter) as (keyof FeedFilter)[]).find(fails);
-    return failed ? { feed, filter: failed, wanted: String(filter[failed]) } : [];
+    const failed = failedFilter(filter, video, locale);
+    return failed ? { feed, filter: failed, wanted: [filter[failed]].flat().join(', ') } : [];
   });
 }
 
@@ -68,6 +66,13 @@ export async function previewOf(
   const [versions] = await findVersions(app, [ref]);
   const { valid, video } = checkVideo(values, app.settings.bases);
   const listing = listingOf(await withFreshMark(app, versions.live), app.settings.bases);
+  const locale = ref.locale ?? (await defaultLocale(app.strapi));
+  const { live } = versions;
+  const isAsLive =
+    live?.feedOrder &&
+    valid &&
+    hashOfItem(video) === hashOfItem(videoUnder({ ...app.settings, filter: {} }, live));
+  const modified = isAsLive ? modifiedOf(live) : Date.now();
   const memories = Object.values(versions).map(
     (row) => fromJson(row?.sourceMemory) as SourceMemory | undefined
   );
@@ -78,14 +83,15 @@ export async function previewOf(
     isDuplicate: await hasTwin(app, ref, video),
     problems: unseen.length ? problemsWithUnseen(app, values, unseen, versions.draft) : undefined,
     unread: unreadIn(versions, values),
-    absentFrom: valid
-      ? absentFrom(app, video, ref.locale ?? (await defaultLocale(app.strapi)))
-      : [],
+    absentFrom: valid ? absentFrom(app, video, locale) : [],
     output: valid
       ? {
           sitemap: onLines(sitemapUrl(video.loc, sitemapVideo(video))),
-          mrss: onLines(mrssItem(video, guidOf(ref))),
-          jsonLd: toScriptJson(videoObject(video, Date.now()), 2),
+          mrss: onLines(mrssItem(video, guidOf(ref), modified)),
+          jsonLd: toScriptJson(
+            jsonLdOf(app.settings, { video, row: { locale, publishedAt: Date.now() } }),
+            2
+          ),
         }
       : undefined,
   };

@@ -49,6 +49,9 @@ import { regenerate } from '../upkeep/regenerate';
 /** Each route's controller, and the plugin's permission that it needs, if any. */
 const ROUTES: { [Name in Route]: [Controller<Name>, Action?] } = {
   'GET /bases': [async ({ settings }) => settings.bases],
+  'GET /has-downloads': [
+    async ({ settings }) => Object.values(settings.feeds).some(({ download }) => download),
+  ],
   'POST /listings': [(app, ctx) => describeReadable(app, ctx, readRefs(ctx).videos)],
   'POST /preview': [preview],
   'GET /source': [source],

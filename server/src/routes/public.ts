@@ -1,6 +1,7 @@
 import type { Core } from '@strapi/strapi';
 
-import { feedHandler, jsonLdHandler } from '../controllers/public';
+import { feedHandler, pageHandler } from '../controllers/public';
+import { PAGE_FORMATS } from '../feeds/page-data';
 import type { Runtime } from '../runtime';
 import { PLUGIN_ID } from '../shared';
 
@@ -16,7 +17,9 @@ export function addPublicRoutes(app: Runtime): void {
   const { strapi } = app;
   const apiPrefix = strapi.config.get<string>('api.rest.prefix', '/api');
   strapi.server.routes([
-    open(`${apiPrefix}/${PLUGIN_ID}/json-ld`, jsonLdHandler(app)),
+    ...PAGE_FORMATS.map((format) =>
+      open(`${apiPrefix}/${PLUGIN_ID}/${format}`, pageHandler(app, format))
+    ),
     open('/video-:name.xml', feedHandler(app)),
   ]);
 }

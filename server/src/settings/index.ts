@@ -6,6 +6,7 @@ import { PLUGIN_ID, SINGLE_SETTINGS } from '../shared';
 import type {
   Bases,
   FeedFilter,
+  NamedFeed,
   PageSettings,
   PageSource,
   ScheduledImport,
@@ -18,14 +19,31 @@ import { toBase } from './schema';
 /** With `toVideos` or without. `mainField` is the Content Manager's, for the type. */
 export type AnySource = Partial<PageSource & Source> & { uid: string; mainField?: string };
 
+/** The settings that decide which videos a feed has, and what it says of each. */
+export interface Terms {
+  filter: FeedFilter;
+  bases: Bases;
+}
+
 /** One object, whose keys are replaced when the settings page is saved. */
 export interface Settings {
   bases: Bases;
   /** What `mediaUrl` has been. Entries' texts still have uploads at these addresses. */
   formerMediaUrls: string[];
   feedsUrl?: string;
-  mrss: { title: string; description: string; pageSize: number };
-  feeds: Record<string, FeedFilter>;
+  mrss: {
+    title: string;
+    description: string;
+    language?: string;
+    pageSize: number;
+    enabled: boolean;
+  };
+  feeds: Record<string, NamedFeed>;
+  /** What each feed's terms were until a time, the latest first. The main feed's name is empty. */
+  formerTerms: Record<string, (Terms & { until: number })[] | undefined>;
+  seekParameter?: string;
+  hasSeveralLocales: boolean;
+  webhooks: string[];
   sources: AnySource[];
   youtubeApiKey?: string;
   imports: Record<string, ScheduledImport & { everyMinutes: number }>;
@@ -105,8 +123,14 @@ export function readSettings(strapi: Core.Strapi, stored: PageSettings = {}): Se
       title: config.mrss?.title ?? (site ? `Videos from ${site}` : 'Videos'),
       description: config.mrss?.description ?? 'All videos, newest first.',
       pageSize: config.mrss?.pageSize ?? 100,
+      language: config.mrss?.language,
+      enabled: config.mrss?.enabled ?? true,
     },
     feeds: config.feeds ?? {},
+    formerTerms: {},
+    seekParameter: config.seekParameter,
+    hasSeveralLocales: false,
+    webhooks: config.webhooks ?? [],
     sources: config.sources ?? [],
     youtubeApiKey: config.youtubeApiKey,
     imports: Object.fromEntries(

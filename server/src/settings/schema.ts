@@ -1,6 +1,6 @@
 import { errors, validateYupSchemaSync, yup } from '@strapi/utils';
 
-import { isRecord, parseUrl, PROVIDERS } from '../shared';
+import { COUNTRIES, isRecord, parseUrl, PROVIDERS, readLanguage } from '../shared';
 
 const NAME = /^[a-z\d]+(?:[-_][a-z\d]+)*$/i;
 const HOST_AND_PORT = /^(?:[^\s/:@?#]+|\[[a-f\d:]+\])(?::\d+)?$/i;
@@ -20,11 +20,40 @@ const endpoint = () => textThat('an http(s) URL', (url) => Boolean(toBase(url.sp
 const group = (shape: Parameters<typeof yup.object>[0]) =>
   yup.object(shape).noUnknown(true, 'unknown setting in ${path}: ${unknown}');
 
-const feedFilter = group({
-  locale: text(),
+const oneOrMore = () =>
+  yup.lazy((given) =>
+    Array.isArray(given) ? yup.array(text().required()).min(1).max(100) : text()
+  );
+
+const CHANNEL = {
+  title: text(),
+  description: text(),
+  language: textThat(
+    'a language code, such as en or pt-BR',
+    (tag) => /^[a-z\d-]+$/i.test(tag) && Boolean(readLanguage(tag))
+  ),
+  pageSize: yup.number().integer().min(1).max(1000),
+};
+
+// Yup's own message for a wrong type would quote the value.
+const secret = () => text().typeError('${path} must be text').max(255).required();
+
+const namedFeed = group({
+  ...CHANNEL,
+  order: yup.string().oneOf(['published', 'modified']),
+  auth: group({
+    user: textThat('a name with no colon', (user) => /^[^:]{1,255}$/.test(user)).required(),
+    password: secret(),
+  }).typeError('${path} must have a user and a password'),
+  takedownDays: yup.number().min(0).max(3650),
+  country: textThat('an ISO 3166-1 alpha-2 code, such as DE', (code) =>
+    COUNTRIES.has(code.toUpperCase())
+  ),
+  download: yup.boolean(),
+  locale: oneOrMore(),
   host: textThat('a host name, such as www.example.com', (host) => /^[^\s/:@?#]+$/.test(host)),
-  category: text(),
-  tag: text(),
+  category: oneOrMore(),
+  tag: oneOrMore(),
   requireFile: yup.boolean(),
 }).required();
 
@@ -75,7 +104,7 @@ const codedSource = group({
     .test('function', '${path} must be a function', (v) => v instanceof Function),
 }).required();
 
-const byName = (entry: typeof feedFilter) =>
+const byName = (entry: typeof namedFeed) =>
   yup.lazy((entries: object | undefined) => {
     const names = Object.keys(entries ?? {}).filter((name) => NAME.test(name));
     return yup
@@ -95,12 +124,14 @@ const schema = group({
   ),
   feedsUrl: baseUrl(),
   mediaUrl: baseUrl(),
-  mrss: group({
-    title: text(),
-    description: text(),
-    pageSize: yup.number().integer().min(1).max(1000),
-  }),
-  feeds: byName(feedFilter),
+  mrss: group({ ...CHANNEL, enabled: yup.boolean() }),
+  seekParameter: textThat('the name of a query parameter, such as t', (name) =>
+    /^[\w.-]{1,50}$/.test(name)
+  ),
+  webhooks: yup
+    .array(textThat('the id of a webhook, such as "1"', (id) => /^\d{1,9}$/.test(id)).required())
+    .max(100),
+  feeds: byName(namedFeed),
   imports: byName(scheduledImport),
   sources: yup.array(
     yup.lazy((given) => (Object(given).toVideos ? codedSource : pageSource)) as never

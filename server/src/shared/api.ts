@@ -89,7 +89,7 @@ export interface Translation {
 export interface Overview {
   /** Drafts take longer to count, and have a route of their own. */
   counts: Record<Exclude<Group, 'drafts'>, number>;
-  feeds: { name: string; sitemap: string; mrss: string }[];
+  feeds: { name: string; sitemap: string; mrss?: string }[];
   files: { url: string; videos: number; bytes: number; lastPublished: number }[];
   /** Hosts of recent pages, other than that of the feeds. */
   otherHosts: string[];
@@ -149,6 +149,7 @@ export type CheckCode =
   | 'canonical'
   | 'fileIsHtml'
   | 'notImage'
+  | 'notCaptions'
   | 'smallImage'
   | 'sitemapNotNamed'
   | 'unchecked';
@@ -241,6 +242,7 @@ type Paged<Item, Input = object> = [Input & { offset: number }, Page<Item>];
 /** Each admin route, with what it takes and what it gives. */
 export type Routes = {
   'GET /bases': [object, Bases];
+  'GET /has-downloads': [object, boolean];
   'POST /listings': [{ videos: VideoRef[] }, ListedVideo[]];
   'POST /preview': [VideoRef & { values: Unchecked; unseen?: Field[] }, Preview];
   'GET /translations': [{ documentId: string }, Translation[]];

@@ -2,7 +2,11 @@
 export * from './api';
 export * from './fields';
 export { starsOf } from './fields/community';
+export { readLanguage } from './fields/captions';
+export { asDownload, hasWholeFile } from './fields/download';
 export * from './fields/inputs';
+export { chaptersIn } from './fields/key-moments';
+export { withoutParameters } from './fields/page';
 export { playerOf } from './fields/player';
 export * from './fields/spec';
 export { cleanTags } from './fields/tags';

@@ -1,6 +1,6 @@
 import type { Video } from './video/types';
 
-export type { CountryRule, PlatformRule, Price } from './video/types';
+export type { CaptionTrack, CountryRule, KeyMoment, PlatformRule, Price } from './video/types';
 
 /** A node of Strapi's blocks editor. */
 export interface Block {
@@ -14,6 +14,8 @@ interface Loose {
   description: string | Block[];
   publicationDate: string | Date;
   expirationDate: string | Date;
+  broadcastStart: string | Date;
+  broadcastEnd: string | Date;
   viewCount: number | string;
   fileSize: number | string;
 }
@@ -47,20 +49,44 @@ export interface Source<Entry = Record<string, unknown>> {
   toVideos(entry: Entry): VideoFields[] | Promise<VideoFields[]>;
 }
 
+/** A video must match every key. A list is matched by any of its values. */
 export interface FeedFilter {
-  locale?: string;
+  locale?: string | string[];
   host?: string;
-  category?: string;
-  tag?: string;
+  category?: string | string[];
+  tag?: string | string[];
   requireFile?: boolean;
+  /** Only videos that may be shown there. */
+  country?: string;
+  /** Gives `downloadLoc` as the file, and only videos that have a whole one. */
+  download?: boolean;
+}
+
+export interface ChannelSettings {
+  title?: string;
+  description?: string;
+  language?: string;
+  pageSize?: number;
+}
+
+export interface NamedFeed extends FeedFilter, ChannelSettings {
+  order?: 'published' | 'modified';
+  /** For HTTP Basic. */
+  auth?: { user: string; password: string };
+  /** How long a video that has left the feed stays in its mRSS as a notice. */
+  takedownDays?: number;
 }
 
 export interface VideoSitemapConfig {
   siteUrl?: string;
   feedsUrl?: string;
   mediaUrl?: string;
-  mrss?: { title?: string; description?: string; pageSize?: number };
-  feeds?: Record<string, FeedFilter>;
+  mrss?: ChannelSettings & { enabled?: boolean };
+  feeds?: Record<string, NamedFeed>;
+  /** The query parameter with which your pages start at a second. */
+  seekParameter?: string;
+  /** The ids of the Strapi webhooks that get the plugin's events. */
+  webhooks?: string[];
   sources?: (PageSource | Source<object>)[];
   youtubeApiKey?: string;
   /** The id of one of your Dailymotion players, for embeds that name none. */
@@ -121,6 +147,11 @@ export interface ImportCounts {
 
 export interface ImportResult extends ImportCounts {
   problems: ImportProblem[];
+}
+
+/** The payload of `video-sitemap.change`. */
+export interface ChangeEvent {
+  pages: string[];
 }
 
 export interface ImportAlert {

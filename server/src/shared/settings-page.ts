@@ -1,6 +1,6 @@
 /* What the settings page and the server say to each other. */
 import type { Locale } from './import-report';
-import type { FeedFilter, PageSource, ScheduledImport, VideoSitemapConfig } from './public-types';
+import type { NamedFeed, PageSource, ScheduledImport, VideoSitemapConfig } from './public-types';
 import type { Problem } from './video';
 
 export const SINGLE_SETTINGS = [
@@ -9,12 +9,14 @@ export const SINGLE_SETTINGS = [
   'mediaUrl',
   'youtubeApiKey',
   'dailymotionPlayer',
+  'seekParameter',
+  'webhooks',
 ] as const;
 export type SingleSetting = (typeof SINGLE_SETTINGS)[number];
 
 /** The settings that can be made on the page. A source's name is its uid. */
 export interface PageSettings extends Pick<VideoSitemapConfig, SingleSetting | 'mrss'> {
-  feeds?: Record<string, FeedFilter>;
+  feeds?: Record<string, NamedFeed>;
   imports?: Record<string, ScheduledImport>;
   sources?: Record<string, Partial<PageSource>>;
 }
@@ -46,6 +48,12 @@ export interface SourceType {
   relations: string[];
 }
 
+export interface Webhook {
+  id: string;
+  name: string;
+  isEnabled: boolean;
+}
+
 export interface SettingsView {
   values: PageSettings;
   /** Those that config/plugins gives, as `name` or `group.name`. */
@@ -53,6 +61,7 @@ export interface SettingsView {
   /** The types that the user may make a source of. */
   types: SourceType[];
   locales: Locale[];
+  webhooks: Webhook[];
   /** Why a source no longer fits its type, by uid. */
   misfits: Record<string, string>;
 }

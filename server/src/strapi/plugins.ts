@@ -24,15 +24,16 @@ export function wrapManagerActions(
   });
 }
 
-/** Makes a video's form keep, and send back, a key that is no attribute. It drops any other. */
-export function carryInForm(strapi: Core.Strapi, key: string): void {
+/** Makes a video's form keep, and send back, keys that are no visible attributes. It drops any other. */
+export function carryInForm(strapi: Core.Strapi, keys: string[]): void {
   wrapManagerActions(strapi, 'init', ['getInitData'], async (ctx, act) => {
     await act();
     const { contentTypes } = (
       ctx.body as { data: { contentTypes: { uid: string; attributes: object }[] } }
     ).data;
     const video = contentTypes.find(({ uid }) => uid === VIDEO_UID);
-    if (video) video.attributes = { ...video.attributes, [key]: { type: 'json', visible: false } };
+    const carried = Object.fromEntries(keys.map((key) => [key, { type: 'json', visible: false }]));
+    if (video) video.attributes = { ...video.attributes, ...carried };
   });
 }
 
@@ -72,6 +73,7 @@ export async function allLocales(strapi: Core.Strapi): Promise<Locale[]> {
   return found.map(({ code, name, isDefault }) => ({ code, name, isDefault }));
 }
 
+export const LOCALE_UID = 'plugin::i18n.locale';
 export const FILE_UID = 'plugin::upload.file';
 
 /** The attribute by which the Content Manager names the entries of a type. */

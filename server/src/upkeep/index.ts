@@ -5,6 +5,7 @@ import { TABLE } from '../catalogue/columns';
 import { STORED_FORMAT } from '../catalogue/derive';
 import type { AppWithFeeds } from '../feeds';
 import { indexNamedFeeds } from '../feeds/indexes';
+import { pruneNotices } from '../feeds/notices';
 import { readState, writeState } from '../jobs/state';
 import { afterTransferTo } from '../strapi/database';
 import { migrateRows } from './migrate';
@@ -44,6 +45,7 @@ export function startUpkeep(app: AppWithFeeds): void {
       activeAt = performance.now();
     }
     lastFrom = saved.video || position.video;
+    await pruneNotices(app);
     position.change = await pruneChanges(strapi, saved.change);
     if (!isDeepStrictEqual(position, saved)) await writeState(strapi, KEY, position);
     if (isMigrated) return;

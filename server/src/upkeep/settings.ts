@@ -5,14 +5,16 @@ import pLimit from 'p-limit';
 
 import { recordChangeOfAll, recordNewBases } from '../catalogue/changes';
 import type { AppWithFeeds } from '../feeds';
+import { filterOf } from '../feeds/filter';
 import { indexNamedFeeds } from '../feeds/indexes';
 import { canBeSource } from '../ingest/sources/fit';
 import { oneAtATime, readState, writeState } from '../jobs/state';
 import { addTasks } from '../jobs/tasks';
 import { readSettings, type Settings } from '../settings';
 import type { PageSettings } from '../shared';
-import { mainFieldOf } from '../strapi/plugins';
+import { allLocales, LOCALE_UID, mainFieldOf } from '../strapi/plugins';
 import { withinTime } from '../util/background';
+import { formerTermsOf, recordTerms } from './terms';
 
 /* What the settings page has saved, which every instance takes up without a restart. */
 
@@ -30,6 +32,7 @@ async function currentSettings(strapi: Core.Strapi): Promise<Settings> {
   const mainFields = await Promise.all(sources.map(({ uid }) => mainFieldOf(strapi, uid)));
   return {
     ...settings,
+    hasSeveralLocales: (await allLocales(strapi)).length > 1,
     sources: sources.map((source, at) => ({ ...source, mainField: mainFields[at] })),
   };
 }
@@ -37,10 +40,15 @@ async function currentSettings(strapi: Core.Strapi): Promise<Settings> {
 // Or a slow reading could put older settings over newer ones.
 const inTurn = pLimit(1);
 
-export const loadSettings = (app: AppWithFeeds, { isBoot = false } = {}): Promise<void> =>
+export const loadSettings = (
+  app: AppWithFeeds,
+  { isBoot = false, isSaved = false } = {}
+): Promise<void> =>
   inTurn(async () => {
     const { strapi, settings, feeds, background } = app;
     const [old, now] = [{ ...settings }, await withinTime(LOOK_MS, currentSettings(strapi))];
+    if (isBoot || isSaved) await recordTerms(app, now);
+    now.formerTerms = await formerTermsOf(app);
     const { mediaUrl } = now.bases;
     const known = (await readState<string[]>(strapi, MEDIA_URLS)) ?? [];
     now.formerMediaUrls = known.filter((url) => url !== mediaUrl);
@@ -72,15 +80,24 @@ export async function saveSettings(
     const after = await edit(structuredClone(before));
     await writeState(strapi, KEY, after);
     const isRefiltered = Object.entries(before.feeds ?? {}).some(
-      ([name, filter]) => !isDeepStrictEqual(filter, after.feeds?.[name] ?? filter)
+      ([name, filter]) =>
+        !isDeepStrictEqual(filterOf(filter), filterOf(after.feeds?.[name] ?? filter))
     );
     if (isRefiltered) await recordChangeOfAll(app);
   });
-  await loadSettings(app);
+  await loadSettings(app, { isSaved: true });
 }
 
 export function watchSettings(app: AppWithFeeds): void {
-  const { background } = app;
+  const { strapi, settings, background } = app;
+  async function countLocales(): Promise<void> {
+    settings.hasSeveralLocales = (await allLocales(strapi)).length > 1;
+  }
+  strapi.db.lifecycles.subscribe({
+    models: [LOCALE_UID],
+    afterCreate: countLocales,
+    afterDelete: countLocales,
+  });
   background.keepRunning('Watching the settings', async () => {
     for (;;) {
       await background.sleep(LOOK_MS);

@@ -7,10 +7,12 @@ import { Stack } from '../../components/Stack';
 import { backendUrl, FEEDS_PATH } from '../../strapi/paths';
 import { useMay, useRead } from '../../strapi/requests';
 import { useText } from '../../text';
-import { FeedEditor, ImportEditor } from './editors';
 import { Entries } from './Entries';
+import { FeedEditor } from './FeedEditor';
+import { ImportEditor } from './ImportEditor';
 import { SourceEditor } from './SourceEditor';
 import { Values } from './Values';
+import { Webhooks } from './Webhooks';
 
 export default function SettingsPage(): ReactElement {
   const t = useText();
@@ -67,8 +69,10 @@ export default function SettingsPage(): ReactElement {
           <Values
             view={view}
             section="mrss"
-            examples={{ title: '', description: '', pageSize: '100' }}
+            examples={{ title: '', description: '', language: 'en', pageSize: '100' }}
           />
+          <Webhooks view={view} />
+          <Values view={view} section="pages" examples={{ seekParameter: 't' }} />
           <Values
             view={view}
             section="providers"

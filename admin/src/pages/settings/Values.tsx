@@ -7,13 +7,13 @@ import { Stack } from '../../components/Stack';
 import { useSend } from '../../strapi/requests';
 import { useText } from '../../text';
 import { Section } from '../Section';
-import { OtherFaults, TextSetting, trimmed, useDraft } from './inputs';
+import { FlagSetting, OtherFaults, TextSetting, trimmed, useDraft } from './inputs';
 
-type Name = SingleSetting | 'title' | 'description' | 'pageSize';
+type Name = Exclude<SingleSetting, 'webhooks'> | 'language' | 'title' | 'description' | 'pageSize';
 
 interface Props {
   view: SettingsView;
-  section: 'addresses' | 'mrss' | 'providers';
+  section: 'addresses' | 'mrss' | 'providers' | 'pages';
   /** Each setting, with an example of it. */
   examples: Partial<Record<Name, string>>;
 }
@@ -57,6 +57,15 @@ export function Values({ view, section, examples }: Props): ReactElement {
               isFixed={view.fixed.includes(group ? `${group}.${name}` : name)}
             />
           ))}
+          {group && (
+            <FlagSetting
+              draft={draft}
+              name="enabled"
+              whenOn={false}
+              label={t('setting.noMainMrss')}
+              isFixed={view.fixed.includes('mrss.enabled')}
+            />
+          )}
           <OtherFaults draft={draft} names={names} />
           <Flex>
             <Button type="submit" loading={isSaving} disabled={!changes.length}>

@@ -3,6 +3,7 @@ import {
   Field,
   SingleSelect,
   SingleSelectOption,
+  Textarea,
   TextInput,
 } from '@strapi/design-system';
 import { useState, type ReactElement } from 'react';
@@ -71,21 +72,24 @@ function Frame({
 export function TextSetting({
   placeholder,
   isNumber,
+  hasLines,
   ...props
-}: InputProps & { placeholder?: string; isNumber?: boolean }): ReactElement {
+}: InputProps & { placeholder?: string; isNumber?: boolean; hasLines?: boolean }): ReactElement {
   const { draft, name, isFixed } = props;
+  const input = {
+    placeholder,
+    disabled: isFixed,
+    value: String(draft.values[name] ?? ''),
+    onChange: ({ target: { value } }: { target: { value: string } }) =>
+      draft.set({ [name]: value && isNumber ? Number(value) : value || undefined }),
+  };
   return (
     <Frame {...props}>
-      <TextInput
-        type={isNumber ? 'number' : 'text'}
-        autoComplete="off"
-        placeholder={placeholder}
-        disabled={isFixed}
-        value={String(draft.values[name] ?? '')}
-        onChange={({ target: { value } }) =>
-          draft.set({ [name]: value && isNumber ? Number(value) : value || undefined })
-        }
-      />
+      {hasLines ? (
+        <Textarea {...input} style={{ height: '6.4rem' }} />
+      ) : (
+        <TextInput {...input} type={isNumber ? 'number' : 'text'} autoComplete="off" />
+      )}
     </Frame>
   );
 }
@@ -123,11 +127,13 @@ export function FlagSetting({
   draft,
   name,
   label,
+  isFixed,
   whenOn = true,
 }: InputProps & { whenOn?: unknown }): ReactElement {
   return (
     <Checkbox
       checked={draft.values[name] === whenOn}
+      disabled={isFixed}
       onCheckedChange={(isOn) => draft.set({ [name]: isOn ? whenOn : undefined })}
     >
       {label}

@@ -4,11 +4,12 @@ import {
   assetKeyOf,
   factsOf,
   fileNameOf,
-  isUnset,
+  MEDIA_FIELDS,
+  withUrls,
   withoutQuery,
   withoutSignature,
 } from '../../shared';
-import type { Asset, AssetField, Bases, Problem, Unchecked } from '../../shared';
+import type { Asset, AssetField, Bases, Field, Problem, Unchecked } from '../../shared';
 import { readFacts, toSubject } from '../facts';
 
 /** What became of an asset. With no `now`, it was deleted. */
@@ -38,23 +39,31 @@ function isUnaltered(url: string, { was, before = [], now }: Fate): boolean {
   );
 }
 
-function follow(field: AssetField, url: string, fate: Fate, forgetsOld: boolean): Unchecked {
-  const { was, before = [], now, isReplaced } = fate;
+/** Null once the file is deleted. */
+function urlAfter(url: string, fate: Fate): string | null {
+  const { was, before = [], now } = fate;
+  if (!now) return null;
+  const hasMoved =
+    [...before, was].some((old) => old !== now.url) && !withoutQuery(url).endsWith(now.url);
+  return hasMoved && isUnaltered(url, fate) ? now.url : url;
+}
+
+function factsAfter(field: AssetField, url: string, fate: Fate, forgetsOld: boolean): Unchecked {
+  const { now, isReplaced } = fate;
   // With a player left, the video itself is as long and as large as it was.
-  if (!now) {
-    return {
-      [field]: null,
-      ...(field === 'contentLoc' ? { mimeType: null, fileSize: null } : factsOf(field, {})),
-    };
-  }
+  if (!now) return field === 'contentLoc' ? { mimeType: null, fileSize: null } : factsOf(field, {});
   if (!isUnaltered(url, fate)) return {};
   const facts = { ...factsOf(field, now), ...(field === 'contentLoc' && { duration: null }) };
   const kept = Object.entries(facts).filter(
     ([, value]) => value !== null || (forgetsOld && isReplaced)
   );
-  const hasMoved =
-    [...before, was].some((old) => old !== now.url) && !withoutQuery(url).endsWith(now.url);
-  return { ...Object.fromEntries(kept), ...(hasMoved && { [field]: now.url }) };
+  return Object.fromEntries(kept);
+}
+
+function urlsIn(field: Field, stored: unknown): string[] {
+  const urls: string[] = [];
+  withUrls(field, stored, (url) => (urls.push(url.trim()), url));
+  return urls;
 }
 
 /**
@@ -67,21 +76,31 @@ export async function followFates(
   forgetsOld: (subject: string) => boolean = () => false
 ): Promise<Followed[]> {
   const assets = videos.map((values) =>
-    ASSET_FIELDS.filter((field) => !isUnset(values[field])).map((field) => {
-      const url = String(values[field]).trim();
-      return { field, url, subject: subjectOfAsset(url, settings.bases) };
-    })
+    MEDIA_FIELDS.flatMap((field) =>
+      urlsIn(field, values[field]).map((url) => ({
+        field,
+        url,
+        subject: subjectOfAsset(url, settings.bases),
+      }))
+    )
   );
   const fates = await readFacts<Fate>(
     strapi,
     assets.flat().map(({ subject }) => subject)
   );
-  return assets.map((own) => {
+  return assets.map((own, at) => {
     const followed: Followed = { changes: {}, causes: [] };
     for (const { field, url, subject } of own) {
       const fate = fates.get(subject);
       if (!fate) continue;
-      Object.assign(followed.changes, follow(field, url, fate, forgetsOld(subject)));
+      const { changes } = followed;
+      const after = urlAfter(url, fate);
+      if (after !== url)
+        changes[field] = withUrls(field, changes[field] ?? videos[at][field], (other) =>
+          other.trim() === url ? after : other
+        );
+      const described = ASSET_FIELDS.find((name) => name === field);
+      if (described) Object.assign(changes, factsAfter(described, url, fate, forgetsOld(subject)));
       if (!fate.now) {
         followed.causes.push({ field, code: 'fileDeleted', values: { name: fileNameOf(url) } });
       }

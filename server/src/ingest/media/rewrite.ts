@@ -1,11 +1,13 @@
+import { isDeepStrictEqual } from 'node:util';
 import { updateRows } from '../../catalogue/bulk';
 import { columnOf, type ImportMemory, type Row } from '../../catalogue/columns';
 import { memoryWithout } from '../../catalogue/overrides';
 import { lockVideos, videoTable } from '../../catalogue/table';
+import { jsonAsText } from '../../db/dialect';
 import { atomically } from '../../db/transactions';
 import { addTasks } from '../../jobs/tasks';
 import type { App } from '../../settings';
-import { ASSET_FIELDS, isUnset, normalForm, pathOfUpload } from '../../shared';
+import { FIELDS, isUnset, MEDIA_FIELDS, normalForm, pathOfUpload, withUrls } from '../../shared';
 import type { Bases, Field, Unchecked } from '../../shared';
 import { inBatches, yieldToRequests } from '../../util/batches';
 import { toMark, writerOf } from '../memory';
@@ -13,7 +15,7 @@ import { followFates, type Followed } from './fates';
 
 const IDS_A_STEP = 2000;
 
-/** The videos whose file or thumbnail is like one of these SQL patterns. No index can tell, so all are read in short steps. */
+/** The videos that have a file whose URL is like one of these SQL patterns. No index can tell, so all are read in short steps. */
 async function* videosLike(
   { strapi, background }: App,
   patterns: string[]
@@ -32,8 +34,12 @@ async function* videosLike(
       (after = Math.min(after + IDS_A_STEP, last)),
     ]);
     query.where((like) => {
-      for (const field of ASSET_FIELDS) {
-        for (const pattern of patterns) like.orWhere(columnOf(field), 'like', pattern);
+      for (const field of MEDIA_FIELDS) {
+        const column = columnOf(field);
+        for (const pattern of patterns) {
+          if (!FIELDS[field].links?.map) like.orWhere(column, 'like', pattern);
+          else like.orWhereRaw(`${jsonAsText(strapi, column)} like lower(?)`, [`%${pattern}`]);
+        }
       }
     });
     yield* new Set<string>(await query.pluck('document_id'));
@@ -96,10 +102,13 @@ export function followAssets(app: App, urls: Map<string, string>): Promise<void>
 export function turnIntoPaths(app: App, bases: Bases, formerUrls: string[]): Promise<void> {
   const changesOf = (row: Row): Unchecked =>
     Object.fromEntries(
-      ASSET_FIELDS.map((field) => [
-        field,
-        pathOfUpload(String(row[field]), bases, formerUrls),
-      ]).filter(([, path]) => path)
+      MEDIA_FIELDS.map(
+        (field) =>
+          [
+            field,
+            withUrls(field, row[field], (url) => pathOfUpload(url, bases, formerUrls) ?? url),
+          ] as const
+      ).filter(([field, value]) => !isDeepStrictEqual(value, row[field]))
     );
   const patterns = [...formerUrls, 'http://localhost%', 'http://127.0.0.1%'].map(
     (base) => `${base}/uploads/%`

@@ -5,7 +5,9 @@ import {
   isRecord,
   LIMITS,
   mimeTypeOf,
+  readField,
   recognise,
+  ANY_BASES,
 } from '../../shared';
 import type { Unchecked } from '../../shared';
 import { parseHtml } from '../../util/plain-text';
@@ -64,10 +66,17 @@ function described(video: Unchecked, { title, poster }: Attributes): Unchecked {
   };
 }
 
+/** A track that breaks a rule is passed over, so that its video is still listed. */
+function captionsOf({ src = '', srclang, kind = 'subtitles' }: Attributes): object[] {
+  const tracks = [{ url: src.replace(/^\/\//, 'https://'), language: srclang }];
+  const isSound = Array.isArray(readField('captionTracks', tracks, ANY_BASES));
+  return isSound && /^(?:subtitles|captions)$/i.test(kind) ? tracks : [];
+}
+
 export function embedsIn(html: string): Embeds {
   const found: Embeds = { videos: [], images: [] };
   let hidden = 0;
-  let player: { attributes: Attributes; file?: string } | undefined;
+  let player: { attributes: Attributes; file?: string; tracks: object[] } | undefined;
   let paragraph: { text: string; outsideLinks: string; links: string[] } | undefined;
   let isInLink = false;
 
@@ -75,8 +84,9 @@ export function embedsIn(html: string): Embeds {
     const { src, href, 'data-src': lazy } = attributes;
     const video = videoOfElement(name, attributes);
     if (video) found.videos.push(described(video, attributes));
-    else if (name === 'video') player = { attributes, file: src || lazy };
+    else if (name === 'video') player = { attributes, file: src || lazy, tracks: [] };
     else if (name === 'source' && player) player.file ||= src || lazy;
+    else if (name === 'track') player?.tracks.push(...captionsOf(attributes));
     else if (name === 'img' && src && isAddress(src)) found.images.push(src);
     else if (name === 'p') paragraph = { text: '', outsideLinks: '', links: [] };
     else if (name === 'a' && href && !player) isInLink = Boolean(paragraph?.links.push(href));
@@ -85,8 +95,14 @@ export function embedsIn(html: string): Embeds {
   function close(name: string): void {
     if (name === 'a') isInLink = false;
     if (name === 'video' && player) {
-      const { file, attributes } = player;
-      if (file) found.videos.push(described(videoOfLink(file) ?? { contentLoc: file }, attributes));
+      const { file, attributes, tracks } = player;
+      const captions = tracks.length > 0 && {
+        captionTracks: tracks.slice(0, LIMITS.captionTracks),
+      };
+      if (file)
+        found.videos.push(
+          described({ ...(videoOfLink(file) ?? { contentLoc: file }), ...captions }, attributes)
+        );
       player = undefined;
     }
     if (name === 'p' && paragraph) {

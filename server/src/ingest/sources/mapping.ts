@@ -2,7 +2,8 @@ import type { Core, UID } from '@strapi/strapi';
 
 import type { AnySource, App, Settings } from '../../settings';
 import {
-  ASSET_FIELDS,
+  MEDIA_FIELDS,
+  withUrls,
   LIMITS,
   pathOfUpload,
   shorten,
@@ -68,11 +69,12 @@ const usesOf = (strapi: Core.Strapi, uid: string, entry: Entry): string[] =>
 /** Neither a signature nor the address at which an editor had the admin panel open belongs in a row. */
 function withLastingUrls(video: Given, { bases, formerMediaUrls }: Settings): Given {
   for (const values of [video.own, video.fallback ?? {}]) {
-    for (const field of ASSET_FIELDS) {
-      const url = values[field];
-      if (typeof url === 'string') {
-        values[field] = pathOfUpload(url, bases, formerMediaUrls) || withoutExpiringSignature(url);
-      }
+    for (const field of MEDIA_FIELDS.filter((name) => values[name])) {
+      values[field] = withUrls(
+        field,
+        values[field],
+        (url) => pathOfUpload(url, bases, formerMediaUrls) || withoutExpiringSignature(url)
+      );
     }
   }
   return video;

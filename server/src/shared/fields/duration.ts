@@ -1,8 +1,17 @@
 import { LIMITS, parseSeconds, quoted, readWhole, toIsoDuration, Violation } from '../video';
 import { sitemapTag } from './kinds';
+import { pageAt } from './page';
 import type { FieldSpec } from './spec';
 
 const limit = LIMITS.duration;
+
+/** Lets Google find key moments by itself. */
+const seekAction = (page: string, parameter: string) =>
+  ({
+    '@type': 'SeekToAction',
+    target: pageAt(page, parameter, '{seek_to_second_number}'),
+    'startOffset-input': 'required name=seek_to_second_number',
+  }) as const;
 
 export const duration: FieldSpec<number> = {
   input: 'duration',
@@ -29,5 +38,12 @@ export const duration: FieldSpec<number> = {
     read: ({ content, text }) => content.duration ?? text('itunes:duration'),
     attribute: 'duration',
   },
-  jsonLd: (seconds) => ({ duration: toIsoDuration(seconds) }),
+  jsonLd(seconds, video, { seekParameter }) {
+    const isSeekable = seekParameter && seconds >= LIMITS.shortestWithMoments && !video.keyMoments;
+    return {
+      duration: toIsoDuration(seconds),
+      potentialAction: isSeekable ? seekAction(video.loc, seekParameter) : undefined,
+    };
+  },
+  openGraph: (seconds) => ({ 'video:duration': seconds }),
 };

@@ -17,7 +17,7 @@ import type { FieldSpec } from './spec';
 const SCRIPT = /^(?:php|aspx?|ashx|jsp|cgi)$/;
 const MIME_TYPE = /^(?!text\/html|.*shockwave-flash)[\w.+-]+\/[\w.+-]+(?: *;[ -~]*)?$/i;
 
-function requireFile(given: string): string | Violation {
+export function requireFile(given: string): string | Violation {
   const url = toDirectUrl(given);
   const extension = extensionOf(url);
   if (extension === 'swf') return new Violation('fileIsFlash');
@@ -32,7 +32,8 @@ export const contentLoc: FieldSpec<string> = {
     isMissing('contentLoc') && isMissing('playerLoc')
       ? new Violation('noMedia')
       : refusePage(video.contentLoc, video),
-  warn(url) {
+  warn(url, _, { prices, requiresSubscription }) {
+    if (prices || requiresSubscription) return new Violation('paidFileIsPublic');
     const extension = extensionOf(url);
     const isUnlisted = extension && !isReadByGoogle(extension) && !SCRIPT.test(extension);
     return isUnlisted ? new Violation('unlistedFileType', { extension }) : undefined;
@@ -67,6 +68,7 @@ export const contentLoc: FieldSpec<string> = {
       url.startsWith('http') ? xml.element('enclosure', '', { url, length, type }) : '',
   },
   jsonLd: (contentUrl) => ({ contentUrl }),
+  openGraph: (url, video) => ({ 'og:video': url, 'og:video:type': video.mimeType }),
 };
 
 const readShortText = readText(255);
@@ -112,6 +114,7 @@ const side = (attribute: 'width' | 'height'): FieldSpec<number> => ({
   sitemap: null,
   mrss: { read: ({ content }) => content[attribute], attribute },
   jsonLd: null,
+  openGraph: (pixels) => ({ [`og:video:${attribute}`]: pixels }),
 });
 
 export const width = side('width');

@@ -1,4 +1,4 @@
-import { textOf, w3cDate, type Element } from '../video';
+import { textOf, type Element } from '../video';
 import { BOOLEAN, sitemapTag, yesNo } from './kinds';
 import type { FieldSpec } from './spec';
 
@@ -19,20 +19,4 @@ export const familyFriendly: FieldSpec<boolean> = {
       xml.text('media:rating', isFriendly ? 'nonadult' : 'adult', { scheme: 'urn:simple' }),
   },
   jsonLd: (isFamilyFriendly) => ({ isFamilyFriendly }),
-};
-
-export const live: FieldSpec<boolean> = {
-  ...BOOLEAN,
-  label: 'Live stream',
-  sitemap: sitemapTag('video:live', yesNo),
-  mrss: {
-    read: ({ text }) => (text('dcterms:type') === 'live-video' ? 'yes' : undefined),
-    item: (isLive, xml) => (isLive ? xml.text('dcterms:type', 'live-video') : ''),
-  },
-  // Google takes a broadcast only with its end, for which the expiration date is all we hold.
-  jsonLd(isLiveBroadcast, { publicationDate = 0, expirationDate }) {
-    if (!isLiveBroadcast || expirationDate === undefined) return undefined;
-    const [startDate, endDate] = [publicationDate, expirationDate].map(w3cDate);
-    return { publication: { '@type': 'BroadcastEvent', isLiveBroadcast, startDate, endDate } };
-  },
 };

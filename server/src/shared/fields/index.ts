@@ -1,9 +1,13 @@
 import type { Field, Unchecked, Video } from '../video';
 import { platform, restriction } from './audience';
+import { broadcastEnd, broadcastStart, live } from './broadcast';
+import { captionTracks } from './captions';
 import { rating, viewCount } from './community';
+import { downloadLoc } from './download';
 import { duration } from './duration';
 import { contentLoc, fileSize, height, mimeType, width } from './file';
-import { familyFriendly, live } from './flags';
+import { familyFriendly } from './flags';
+import { keyMoments } from './key-moments';
 import { loc } from './page';
 import { expirationDate, publicationDate } from './period';
 import { playerLoc } from './player';
@@ -42,6 +46,11 @@ const SPECS: { [Name in Field]: FieldSpec<NonNullable<Video[Name]>> } = {
   height,
   thumbnailWidth,
   thumbnailHeight,
+  keyMoments,
+  captionTracks,
+  broadcastStart,
+  broadcastEnd,
+  downloadLoc,
 };
 
 /** For code that treats all fields alike. */
@@ -58,13 +67,17 @@ export const FORM_ROWS: Field[][] = [
   ['loc'],
   ['contentLoc'],
   ['playerLoc'],
+  ['downloadLoc'],
   ['thumbnailLoc'],
   ['duration', 'category'],
   ['publicationDate', 'expirationDate'],
   ['tags'],
+  ['keyMoments'],
+  ['captionTracks'],
   ['restriction'],
   ['platform'],
   ['familyFriendly', 'requiresSubscription', 'live'],
+  ['broadcastStart', 'broadcastEnd'],
   ['uploader', 'uploaderInfo'],
   ['rating', 'viewCount'],
   ['prices'],

@@ -12,6 +12,8 @@ export const INPUTS = {
   prices: 'json',
   restriction: 'json',
   platform: 'json',
+  moments: 'json',
+  captions: 'json',
 } as const;
 
 export type Input = keyof typeof INPUTS;

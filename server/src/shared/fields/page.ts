@@ -35,7 +35,25 @@ export const loc: FieldSpec<string> = {
   sitemap: { read: (_, page) => page },
   mrss: { read: ({ element }) => pageOf(element), item: (url, xml) => xml.text('link', url) },
   jsonLd: (url) => ({ url }),
+  openGraph: (url) => ({ 'og:url': url }),
 };
+
+/** A page without these parameters of its query. The others stay as they are written. */
+export function withoutParameters(page: string, goes: (name: string) => boolean): string {
+  const at = page.indexOf('?');
+  if (at < 0) return page;
+  const kept = page
+    .slice(at + 1)
+    .split('&')
+    .filter((parameter) => parameter && !goes(parameter.split('=')[0]));
+  return page.slice(0, at) + (kept.length ? `?${kept.join('&')}` : '');
+}
+
+/** The page, starting at a second. */
+export function pageAt(page: string, parameter: string, second: number | string): string {
+  const rest = withoutParameters(page, (name) => name === parameter);
+  return `${rest}${rest.includes('?') ? '&' : '?'}${parameter}=${second}`;
+}
 
 /** Neither the file nor the player may be the page itself. */
 export const refusePage = (

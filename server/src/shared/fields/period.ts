@@ -48,6 +48,7 @@ export const publicationDate: FieldSpec<number> = {
       xml.text('pubDate', new Date(date).toUTCString()) + writePeriod(xml, video),
   },
   jsonLd: (date) => ({ uploadDate: w3cDate(date) }),
+  openGraph: (date) => ({ 'video:release_date': w3cDate(date) }),
 };
 
 export const expirationDate: FieldSpec<number> = {

@@ -60,4 +60,6 @@ export const playerLoc: FieldSpec<string> = {
   sitemap: sitemapTag('video:player_loc'),
   mrss: { read: playerOf, content: (url, xml) => xml.element('media:player', '', { url }) },
   jsonLd: (embedUrl) => ({ embedUrl }),
+  openGraph: (url, video) =>
+    video.contentLoc ? {} : { 'og:video': url, 'og:video:type': 'text/html' },
 };

@@ -18,7 +18,15 @@ export interface FieldSpec<Value> {
   /** What an editor should know, but which does not stop publishing. */
   warn?(value: Value, now: number, video: Partial<Video>): Violation | undefined;
   /** Its URLs, the setting that their paths resolve against, and how a check fetches them. */
-  links?: { of(value: Value): string[]; base: Base; role?: LinkRole };
+  links?: {
+    of(value: Value): string[];
+    base: Base;
+    role?: LinkRole;
+    /** For a list: the stored value with other URLs. Null drops that item. */
+    map?(stored: unknown, to: (url: string) => string | null): unknown;
+  };
+  /** A rare field is on the form only where this holds, or it has a value. */
+  applies?(values: Unchecked, feeds: { hasDownloads: boolean }): unknown;
 
   /** Other names of its column in a spreadsheet, the surest first. */
   headers?: string[];
@@ -34,10 +42,17 @@ export interface FieldSpec<Value> {
 
   sitemap: { read(video: Element, page?: string): Spelled; write?: Writer<Value> } | null;
   mrss: Mrss<Value> | null;
-  jsonLd: ((value: Value, video: Video) => Partial<VideoObject> | undefined) | null;
+  jsonLd: ((value: Value, video: Video, site: Site) => Partial<VideoObject> | undefined) | null;
+  /** Its properties. A list gives one for each item. */
+  openGraph?(value: Value, video: Video): Record<string, string | number | string[] | undefined>;
 }
 
-export type LinkRole = 'page' | 'image' | 'file' | 'player';
+export interface Site {
+  /** The query parameter with which its pages start at a second. */
+  seekParameter?: string;
+}
+
+export type LinkRole = 'page' | 'image' | 'file' | 'player' | 'captions';
 
 /** A value as a file gives it: text, or a list where each item has its own element. */
 export type Spelled = string | string[] | undefined;

@@ -52,4 +52,5 @@ export const tags: FieldSpec<string[]> = {
       ),
   },
   jsonLd: (keywords) => ({ keywords }),
+  openGraph: (names) => ({ 'video:tag': names }),
 };

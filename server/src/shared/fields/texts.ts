@@ -16,6 +16,7 @@ export const title: FieldSpec<string> = {
     content: (text, xml) => xml.text('media:title', text),
   },
   jsonLd: (name) => ({ name }),
+  openGraph: (text) => ({ 'og:title': text }),
 };
 
 export const description: FieldSpec<string> = {
@@ -35,6 +36,7 @@ export const description: FieldSpec<string> = {
     content: (text, xml) => xml.text('media:description', text),
   },
   jsonLd: (description) => ({ description }),
+  openGraph: (text) => ({ 'og:description': text }),
 };
 
 export const category: FieldSpec<string> = {

@@ -42,6 +42,7 @@ export const thumbnailLoc: FieldSpec<string> = {
       xml.element('media:thumbnail', '', { url, width, height }),
   },
   jsonLd: (thumbnailUrl) => ({ thumbnailUrl }),
+  openGraph: (url) => ({ 'og:image': url }),
 };
 
 const side = (name: 'width' | 'height'): FieldSpec<number> => ({

@@ -20,7 +20,8 @@ export const uploader: FieldSpec<string> = {
       textOf(all('media:credit', isAuthor)[0]) ??
       textOf(childOf(childOf(element, 'atom:author'), 'atom:name')) ??
       text('dc:creator', 'itunes:author'),
-    item: (name, xml) => xml.text('media:credit', name, { role: 'author' }),
+    item: (name, xml) =>
+      xml.text('media:credit', name, { role: 'author' }) + xml.text('dc:creator', name),
   },
   jsonLd: (name, video) => ({ author: { '@type': 'Person', name, url: video.uploaderInfo } }),
 };

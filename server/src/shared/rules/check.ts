@@ -80,6 +80,22 @@ export const linksOf = (
     video[field] === undefined ? [] : of(video[field]).map((url) => ({ field, url, base, role }))
   );
 
+/** The fields that may name files of the media library. */
+export const MEDIA_FIELDS = LINKS.filter(([, { base }]) => base === 'mediaUrl').map(
+  ([field]) => field
+);
+
+/** A stored value of one of those, with other URLs. Null drops one. */
+export function withUrls(
+  field: Field,
+  stored: unknown,
+  to: (url: string) => string | null
+): unknown {
+  const { map } = FIELDS[field].links ?? {};
+  if (map) return isUnset(stored) ? stored : map(stored, to);
+  return typeof stored === 'string' && stored ? to(stored) : stored;
+}
+
 export const differs = (a: Unchecked, b: Unchecked, bases: Bases): boolean =>
   FIELD_NAMES.some(
     (field) =>

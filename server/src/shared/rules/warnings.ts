@@ -27,5 +27,6 @@ export function warningsOf(video: Partial<Video>, now: number): Problem[] {
     const warning = video[field] === undefined ? undefined : warn(video[field], now, video);
     if (warning) warnings.push({ field, ...warning });
   }
-  return warnings;
+  // Several URLs of one field may have the same fault.
+  return [...new Map(warnings.map((warning) => [JSON.stringify(warning), warning])).values()];
 }

@@ -5,6 +5,7 @@ import type { Bases, Unchecked } from './types';
 
 export interface Asset {
   url: string;
+  name?: string;
   mime?: string | null;
   /** In kilobytes, to two decimals. */
   size?: number | null;

@@ -13,6 +13,11 @@ export const LIMITS = {
   videosPerPage: 1000,
   thumbnailWidth: 60,
   thumbnailHeight: 30,
+  shortestWithMoments: 30,
+  // Ours: far more than any player shows.
+  keyMoments: 100,
+  momentName: 256,
+  captionTracks: 100,
   // Ours: one of each type in 60 currencies, with room to spare.
   prices: 250,
   // Ours: how many videos one entry of a source can give.

@@ -42,6 +42,22 @@ export const MESSAGES = {
   priceCurrency: 'Price {position}: give an ISO 4217 currency code, such as EUR or USD.',
   priceAmount: 'Price {position}: give an amount above 0. A free video needs no price.',
 
+  notMoments: 'Give a list of at most {limit} key moments, each with a start and a name.',
+  momentStart: 'Key moment {position}: give its start like 2:05, or in whole seconds.',
+  momentName: 'Key moment {position}: give it a name of {limit} characters or fewer.',
+  momentTwice: 'Two key moments start at {time}. Keep one.',
+  momentTooLate:
+    'A key moment starts at {time}, when the video is over. Correct it, or the duration.',
+  notCaptions: 'Give a list of at most {limit} captions, each with a URL and a language.',
+  captionFormat: 'Captions {position}: give a WebVTT (.vtt) or SRT (.srt) file.',
+  captionLanguage: 'Captions {position}: give the language as a code, such as en or pt-BR.',
+  halfBroadcast: 'A broadcast needs both its start and its end. An estimate will do.',
+  broadcastEndsFirst: 'This is not after the start of the broadcast.',
+  fileIsPlaylist: 'This is a playlist. Give a whole file, such as an MP4.',
+  tooShortForMoments: 'Google shows key moments only in a video of {limit} seconds or more.',
+  noBroadcast: 'Google shows its live badge only with the start and the end of the broadcast.',
+  paidFileIsPublic:
+    'This video is paid for, and the public feeds give this address to anyone. Give a player only, and the file as the download for partners.',
   expired: 'This date has passed, so the video is in no feed.',
   scheduled: 'The video is held back until this date.',
   signedUrl: 'This address looks signed and will stop working. Use a permanent one.',

@@ -22,6 +22,17 @@ export interface Price {
   amount?: number;
 }
 
+export interface KeyMoment {
+  /** In seconds. */
+  start: number;
+  name: string;
+}
+
+export interface CaptionTrack {
+  url: string;
+  language: string;
+}
+
 /** A video as the formats write it: absolute URLs, clean text, dates in epoch milliseconds. */
 export interface Video {
   loc: string;
@@ -51,6 +62,11 @@ export interface Video {
   height?: number;
   thumbnailWidth?: number;
   thumbnailHeight?: number;
+  keyMoments?: KeyMoment[];
+  captionTracks?: CaptionTrack[];
+  broadcastStart?: number;
+  broadcastEnd?: number;
+  downloadLoc?: string;
 }
 
 export type Field = keyof Video;
