@@ -121,12 +121,13 @@ test('addresses, feeds and schedules are set on the page, but for what the file 
   await button(page, 'Add a feed').press('Enter');
   await button(dialog, 'Save').click();
   await expect(dialog).toContainText('This is a required field');
-  await dialog.getByLabel('Name').fill('partner');
-  await dialog.getByRole('checkbox').click();
+  await dialog.getByLabel('Name', { exact: true }).fill('partner');
+ const onlyFiles = dialog.getByRole('checkbox', { name: 'Only videos with a file' });
+ await onlyFiles.click();
   await review(page, 'named-feed');
   await button(dialog, 'Save').click();
   await button(page, 'Edit partner').click();
-  await expect(dialog.getByRole('checkbox')).toBeChecked();
+  await expect(onlyFiles).toBeChecked();
   await page.keyboard.press('Escape');
   expect((await app.get('/video-partner-mrss.xml')).status).toBe(200);
   await button(page, 'Remove partner').click();
