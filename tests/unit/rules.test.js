@@ -1,3 +1,4 @@
+const fc = require('fast-check');
 const {
   COUNTRIES,
   COUNTRY_PRESETS,
@@ -205,4 +206,24 @@ test.each([
 test('durations are written as a clock and in ISO 8601', () => {
   expect([94, 3600, 3725].map(toClock)).toEqual(['1:34', '1:00:00', '1:02:05']);
   expect([94, 3600, 3725].map(toIsoDuration)).toEqual(['PT1M34S', 'PT1H', 'PT1H2M5S']);
+});
+
+test('a URL resolves alike whether or not it is plain enough to skip the parser', () => {
+  const { resolveUrl } = require('../../server/src/shared');
+  const parts = (...choices) =>
+    fc.array(fc.constantFrom(...choices), { maxLength: 6 }).map((all) => all.join(''));
+  fc.assert(
+    fc.property(
+      parts('a', '1', '.', '.', '-', 'xn--', '0x', 'com'),
+      parts('/', '/', '.', 'b', '~', '?', '=', '&', '_'),
+      (host, rest) => {
+        // A capital in the scheme sends it through the parser.
+        const [plain, parsed] = ['https', 'Https'].map((scheme) =>
+          resolveUrl(`${scheme}://${host}/${rest}`, 'siteUrl', {})
+        );
+        expect(plain).toEqual(parsed);
+      }
+    ),
+    { seed: 1, numRuns: 5000 }
+  );
 });

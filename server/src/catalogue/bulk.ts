@@ -3,7 +3,7 @@ import type { Core, Struct } from '@strapi/strapi';
 import { deleteRows, latestVideos } from '../db/dialect';
 import { idsOf } from '../db/transactions';
 import { ANY_BASES, differs, toTime, VIDEO_UID } from '../shared';
-import { inBatches } from '../util/batches';
+import { groupBy, inBatches } from '../util/batches';
 import type { Row } from './columns';
 import { setColumns, type Versions } from './table';
 
@@ -101,8 +101,10 @@ export async function saveVideos(strapi: Core.Strapi, saves: Save[], now: Date):
   for (const copy of await rowsWithAuthors(strapi, plain)) {
     inserts.push({ ...copy, ...liveValues.get(copy.id), id: undefined, publishedAt: now });
   }
-  for await (const data of inBatches(inserts, 50)) {
-    await strapi.db.query(VIDEO_UID).createMany({ data });
+  // Drafts apart, since they fill fewer columns and a statement costs by its cells.
+  for (const rows of groupBy(inserts, ({ publishedAt }) => !publishedAt).values()) {
+    for await (const data of inBatches(rows, SAVE_BATCH))
+      await strapi.db.query(VIDEO_UID).createMany({ data });
   }
 
   const leaving = leavingIn(saves);

@@ -104,15 +104,19 @@ export function watchWrites(app: App, { followers, onUnseen, onCommitted }: List
     data: Partial<Row>,
     earlierOf: (row: Row) => Earlier | undefined
   ): Partial<Row> {
-    const row = Object.assign({}, data, {
+    const row: Record<string, unknown> & Partial<Row> = addExactDates({
+      ...data,
       documentId: data.documentId ?? newDocumentId(strapi),
       locale: data.locale ?? null,
       // As Strapi would: a row that says nothing is published.
       publishedAt: data.publishedAt === undefined ? new Date() : data.publishedAt,
       stamp: newStamp(),
-      listedFrom: null,
+      listedFrom: undefined,
     });
-    return addExactDates(Object.assign(row, derive(row, earlierOf(row as Row))));
+    // A column that is left out is null too, and costs the insert nothing.
+    for (const [name, value] of Object.entries(derive(row as Row, earlierOf(row as Row))))
+      row[name] = value ?? undefined;
+    return row;
   }
 
   async function report(touched: Partial<Placement>[], changed = touched): Promise<void> {

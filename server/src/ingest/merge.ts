@@ -32,21 +32,21 @@ export function merge(
   const writerOfStored = (field: Field): string | undefined =>
     writerOf(hashes[field], formOf(field, stored[field]));
 
-  function write(field: Field, value: unknown, writer: string): void {
-    const form = formOf(field, value);
+  function write(field: Field, value: unknown, writer: string, form = formOf(field, value)): void {
     if (form !== formOf(field, stored[field])) values[field] = value ?? null;
     hashes[field] = form === EMPTY ? undefined : toMark(form, writer);
   }
 
   function follow(field: Field, value: unknown): void {
-    const isSame = value === stored[field] || formOf(field, value) === formOf(field, stored[field]);
+    const form = value === stored[field] ? undefined : formOf(field, value);
+    const isSame = !form || form === formOf(field, stored[field]);
     if (!hashes[field] && formOf(field, stored[field]) !== EMPTY) hashes[field] = EDITORS;
     // An editor's value stays theirs even where the file agrees, and a list's stays that list's.
     if (isSame && !isUnclaimed(hashes[field])) return;
     const writer = writerOfStored(field);
     if (writer !== undefined || !hashes[field]) {
       if ('contentLoc' in values || !isImplied(field, value, stored, bases)) {
-        write(field, value, list);
+        write(field, value, list, form);
       }
     } else if (!isSame) {
       kept[field] = value;

@@ -6,7 +6,7 @@ import type { App } from '../../settings';
 import { isProviderPage, type VideoRef } from '../../shared';
 import { groupBy } from '../../util/batches';
 import { UNKNOWN_LIST } from '../memory';
-import { entriesOf, findEntries, PAIRS, type Entry, type Keys } from './ledger';
+import { entriesOf, findEntries, hasEntries, PAIRS, type Entry, type Keys } from './ledger';
 import type { Sought } from './rows';
 
 /** The list that is being run. */
@@ -238,7 +238,8 @@ export async function identify(
   search: Search,
   batches: () => AsyncIterable<Sought[]>
 ): Promise<void> {
-  for (const rule of RULES) {
+  const rules = (await hasEntries(search.app.strapi)) ? RULES : [byOurId, byPlace, byOwnId];
+  for (const rule of rules) {
     let isAnyOpen = false;
     for await (const batch of batches()) {
       const open = batch.filter(search.matches.isOpen);

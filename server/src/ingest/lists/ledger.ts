@@ -139,6 +139,9 @@ export const findEntries = (
       )
   );
 
+export const hasEntries = async (strapi: Core.Strapi): Promise<boolean> =>
+  Boolean(await execute(strapi, ledger(strapi).first('id')));
+
 export const entriesOf = (strapi: Core.Strapi, documentIds: string[]): Promise<StoredEntry[]> =>
   read(strapi, ledger(strapi).whereIn('document_id', documentIds));
 

@@ -66,6 +66,7 @@ export function approve(
 
 /** Equal for two values of a field exactly when the feeds would give the same for both. */
 export function normalForm(field: Field, value: unknown, bases: Bases): string {
+  if (isUnset(value)) return 'null';
   const read = readField(field, value, bases);
   return JSON.stringify(read instanceof Violation ? { broken: fromJson(value) } : (read ?? null));
 }

@@ -1,6 +1,7 @@
 import { DateTime, Info } from 'luxon';
 
 import { Unreadable } from './messages';
+import { toTime } from './values';
 
 const MONTHS = Info.months('long', { locale: 'en' }).map((name) => name.toLowerCase());
 // RFC 822's own zone names, and others that name one zone. IST and BST name several.
@@ -29,6 +30,8 @@ const TIME =
   /(?:T|,? (?:at )?)(\d{1,2})(?::(\d\d)|(?= ?[ap]m))(?::(\d\d)(?:[.,](\d+))?)? ?([ap]m)? ?(?:(?:GMT|UTC)?([+-])(\d\d?):?(\d\d)?|([a-z]{1,5}))?$/i;
 // RFC 822's form, in which the last number can only be the year.
 const SHORT_YEAR = /^(\d\d? [a-z]{3} )(\d\d)(?= \d\d:)/i;
+const ISO_INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{3})?Z$/;
+
 const NOT_A_DATE = new Unreadable(
   'is not a date. Write it like 2030-01-31 or 2030-01-31T18:00:00Z.'
 );
@@ -58,6 +61,9 @@ function readDay(text: string): number[] | Unreadable {
 /** A time that names no zone is in `localZone`, and a bare date is its midnight. */
 export function parseDate(typed: string, localZone = 'utc'): Date | Unreadable {
   if (typed.length > 80) return NOT_A_DATE;
+  // What programs write needs none of the below.
+  const instant = ISO_INSTANT.test(typed) && toTime(typed);
+  if (instant) return new Date(instant);
   // Google's own 2010 example ends its dates with a full stop.
   const text = typed
     .trim()

@@ -8,6 +8,9 @@ const HOST = /^(?:[a-z\d_.-]+|\[[a-f\d:]+\])$/;
 // What the URL standard lets through and RFC 3986, which the XSD follows, does not.
 const UNSAFE = /%(?![\da-f]{2})|[[\]{}|\\^`]/gi;
 
+// Most URLs are as the parser would give them, and this tells so far sooner.
+const PLAIN = /^https?:\/\/(?!.*xn--)(?:[a-z\d-]+\.)+[a-z]+(?:\/(?!\.)[\w.~-]*)+(?:\?[\w.~=&-]+)?$/;
+
 export const isPath = (text: string): boolean => PATH.test(text);
 
 export function parseUrl(text: string, base?: string): URL | undefined {
@@ -22,6 +25,7 @@ const encodeUnsafe = (text: string): string => text.replace(UNSAFE, encodeURICom
 
 /** The absolute, once-encoded form of a URL or path. */
 export function resolveUrl(text: string, setting: Base, bases: Bases): string | Violation {
+  if (text.length <= LIMITS.url && PLAIN.test(text)) return text;
   if (/\shttps?:\/\//i.test(text)) return new Violation('twoUrls');
   if (isPath(text) && !bases[setting]) return new Violation('urlNeedsBase', { setting });
   const absolute = isPath(text) ? bases[setting] + text : text;
