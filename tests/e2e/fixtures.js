@@ -14,9 +14,10 @@ const FEEDS_PAGE = '/admin/plugins/video-sitemap';
 const BREAD = fs.readFileSync(path.join(ROOT, 'tests/app/public/samples/bread.svg'));
 const OURS = '[data-video-field], [data-video-panel], [role=dialog]';
 
-// A refused publish or setting, which tests ask for, and Strapi's probes for features that the app lacks.
+// A refused publish or setting, which tests ask for; Strapi's probes for features that the app lacks,
+// and the requests of its home page that a quick test cuts off.
 const NOT_OURS =
-  /status of 400 .*(?:actions\/publish|video-sitemap\/settings|video-sitemap\.video\/\w+)|status of 404 .*\/(?:ai-[\w-]+|preview\/url)/;
+  /status of 400 .*(?:actions\/publish|video-sitemap\/settings)|status of 404 .*\/(?:ai-[\w-]+|preview\/url)|^AbortError/;
 
 async function signIn(page, app, { email, password }) {
   await page.goto(`${app.url}/admin/auth/login`);

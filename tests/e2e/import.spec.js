@@ -94,7 +94,7 @@ test('an imported draft shows at once, and says which value could not be read', 
   await expect(panelOf(page)).toContainText(unread);
   await expect(panelOf(page)).not.toContainText('Ready to publish.');
   await review(page, 'unread');
-  await inputOf(page, 'publicationDate').pressSequentially('01/02/2030\n');
+  await inputOf(page, 'publicationDate').pressSequentially('2030-01-02');
   await expect(panelOf(page)).toContainText('Ready to publish.');
 });
 

@@ -47,7 +47,9 @@ test('key moments, captions and a broadcast go from the form to JSON-LD', async 
   await page.getByRole('button', { name: 'Finish' }).click();
   await expect(page.getByLabel('Language of captions 1')).toHaveValue('fr');
   await page.getByRole('button', { name: 'Add captions' }).click();
-  await page.keyboard.type('https://cdn.example.com/a.srt\ten');
+  await page.keyboard.type('https://cdn.example.com/a.srt');
+  await page.keyboard.press('Tab');
+  await page.keyboard.type('en');
   for (const [name, size] of Object.entries({ phone: PHONE, laptop: LAPTOP })) {
     await page.setViewportSize(size);
     await centre(fieldOf(page, 'keyMoments'));

@@ -108,13 +108,17 @@ test('a translation of one file is told of its page and its rights, and shares t
   await countries.getByRole('radio', { name: 'Only in' }).click();
   await countries.getByRole('textbox').pressSequentially('canada\n');
   const warning = panelOf(page).getByRole('group', { name: /other rights/ });
-  await expect(warning).toContainText('Countries: not the same in fr.');
+  await expect(warning).toContainText('fr: Shown in search in every country.');
   await warning.scrollIntoViewIfNeeded();
   await review(page, 'translations');
-  await warning.getByRole('button', { name: 'Apply to all translations' }).press('Enter');
+  await warning.getByRole('checkbox').press('Space');
+  await warning.getByRole('button', { name: 'Give all translations' }).press('Enter');
   await expect(warning).toHaveCount(0);
   expect(await rulesIn(app)).toEqual(['CA']);
   await expect(inputOf(page, 'loc')).toHaveValue('/en/a');
+  await countries.getByRole('radio', { name: 'Everywhere', exact: true }).click();
+  await warning.getByRole('button', { name: 'Use theirs' }).click();
+  await expect(countries).toContainText('in Canada only');
 });
 
 test("a bulk unpublish names the source's video that it leaves", async ({ editor: page, app }) => {

@@ -69,9 +69,11 @@ test('a typed date is the date meant or a message, by every shortcut', async ({
 
   await inputOf(page, 'expirationDate').fill('03/04/2091');
   await expect(fieldOf(page, 'expirationDate')).toContainText('Write it year first');
-  expect(await saveBy(page, 'Control+s')).toBe(400);
-  await expect(inputOf(page, 'expirationDate')).toHaveValue('03/04/2091');
+  await inputOf(page, 'title').fill('Not lost');
+  await page.keyboard.press('Control+s');
+  await expect(page.getByText('There are validation errors')).toBeVisible();
   await review(page, 'dates');
+  await expect(inputOf(page, 'expirationDate')).toHaveValue('03/04/2091');
   await page.setViewportSize(PHONE);
   await fieldOf(page, 'publicationDate').evaluate((element) =>
     element.scrollIntoView({ block: 'center' })
@@ -93,6 +95,7 @@ test('a typed date is the date meant or a message, by every shortcut', async ({
   await inputOf(page, 'tags').pressSequentially('rye');
   expect(await saveBy(page, 'Control+s')).toBe(200);
   expect(await stored()).toMatchObject({
+    title: 'Not lost',
     expirationDate: '2091-03-03T23:00:00.000Z',
     tags: ['rye'],
   });

@@ -47,7 +47,7 @@ async function publishArticle(title) {
 test('videos are found by state, country, platform, tag, origin, expiry and title', async () => {
   const { documentId } = await publish(
     app,
-    video('only', { ...allow('de', ' AT'), tags: ['Rye', '100%'] })
+    video('only', { ...allow('de', ' AT'), tags: ['Rye', '100%', 'Österreich'] })
   );
   await act(app, 'update', { documentId, data: deny('DE') });
   await publish(
@@ -71,6 +71,7 @@ test('videos are found by state, country, platform, tag, origin, expiry and titl
     'country=DE&hidden=true': 'except imported',
     'platform=tv&hidden=true': 'except',
     'tag=rye': 'only',
+    'tag=%C3%B6sterreich': 'only',
     'tag=100%25': 'only',
     'title=_': '',
     'title=XCE': 'except',
@@ -143,6 +144,40 @@ test('a draft and its live version each keep the rest of their own rule', async 
   expect(await act(app, 'findFirst')).toMatchObject(allow('CA', 'DE'));
 });
 
+test('a change that changes nothing writes nothing, and a faulty draft does not shield its live version', async () => {
+  const videos = [
+    await publish(app, video('same', deny('DE'))),
+    await publish(app, video('faulty')),
+  ];
+  await act(app, 'update', { documentId: videos[1].documentId, data: allow('XX') });
+  expect(
+    await dataOf('POST', '/restrict', {
+      videos,
+      field: 'restriction',
+      operation: 'hide',
+      value: ['DE'],
+      applyToLive: true,
+    })
+  ).toEqual({ drafts: 0, live: 1, skipped: 0, unfit: { count: 1, titles: ['faulty'] } });
+  expect(await inSitemap('restriction')).toEqual(['DE', 'DE']);
+});
+
+test("a form that changes the file takes none of another editor's facts", async () => {
+  const { documentId } = await publish(app, video('a', { mimeType: 'video/mp4' }));
+  const { data: form } = (await app.admin('GET', `${MANAGER}/${documentId}`)).body;
+  await app.rest('PUT', `/${documentId}`, {
+    contentLoc: 'https://cdn.example.com/b.webm',
+    mimeType: 'video/webm',
+  });
+  const { __openedWith, mimeType } = form;
+  const { body } = await app.admin('PUT', `${MANAGER}/${documentId}?locale=en`, {
+    __openedWith,
+    mimeType,
+    contentLoc: 'https://cdn.example.com/c.mp4',
+  });
+  expect(body.data.mimeType).toBe('video/mp4');
+});
+
 test('a change leaves, and names, the videos that it would break', async () => {
   const videos = [
     await publish(app, video('old', { publicationDate: '2020-01-01T00:00:00Z' })),
@@ -190,10 +225,10 @@ test("bulk actions pass over a source's video, and a refused publish names every
 
 test('a relation offers videos by title, and searches titles', async () => {
   await publish(app, video('Rye loaf'));
-  await publish(app, video('Brioche'));
+  const { documentId } = await publish(app, video('Brioche'));
   const { body } = await app.admin(
     'GET',
-    `/content-manager/relations/${UID}/sequel?_q=rye&locale=en`
+    `/content-manager/relations/${UID}/sequel?_q=rye&locale=en&id=${documentId}&pageSize=10&page=1`
   );
   expect(body.results.map(({ title }) => title)).toEqual(['Rye loaf']);
 });

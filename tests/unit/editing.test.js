@@ -29,6 +29,7 @@ test.each([
   ],
   ['https://www.youtube.com/channel/UC1', 'playerIsPage'],
   ['https://www.youtube.com/@example', 'playerIsPage'],
+  ['https://www.youtube.com/c/player', 'playerIsPage'],
   ['https://vimeo.com/event/12/abcdef01', 'https://vimeo.com/event/12/embed/abcdef01'],
   ['https://vimeo.com/event/12/embed', 'https://vimeo.com/event/12/embed'],
   ['https://vimeo.com/showcase/34', 'https://vimeo.com/showcase/34/embed'],
@@ -109,6 +110,31 @@ describe('what was filled in', () => {
   test('goes with its file, after a save too, while what was typed stays', () => {
     const form = afterTyping(saved(afterTyping(picked, 'width', 640)), 'contentLoc', '/b.mp4');
     expect(form).toMatchObject({ mimeType: null, duration: null, width: 640 });
+  });
+
+  test('stays with the same file on another host, and not with another rendition', () => {
+    const folder = 'vz-1.b-cdn.net/eb1c4f77-0cda-46be-b47d-1118ad7c2ffe';
+    const form = { contentLoc: `https://${folder}/playlist.m3u8`, width: 1920 };
+    expect(afterTyping(form, 'contentLoc', form.contentLoc.replace('vz-1', 'vz-2')).width).toBe(
+      1920
+    );
+    expect(afterTyping(form, 'contentLoc', `https://${folder}/play_720p.mp4`).width).toBeNull();
+  });
+
+  test('waits while the form may stay that of another video, and an accepted schedule outlives its link', () => {
+    const { fillFromLink } = require('../../admin/src/panels/fill-from-link');
+    const link = {
+      playerLoc: 'https://player.vimeo.com/video/1',
+      title: 'T',
+      publicationDate: '2090-01-01T00:00:00.000Z',
+    };
+    const before = { playerLoc: 'https://player.vimeo.com/video/2' };
+    expect(fillFromLink(before, link, {})).toEqual({ form: before, filled: 0, offers: link });
+    const { form } = fillFromLink(before, link, {}, []);
+    expect(afterTyping(form, 'playerLoc', '/own')).toMatchObject({
+      title: null,
+      publicationDate: link.publicationDate,
+    });
   });
 
   test('comes back with the URL, and is not stored meanwhile', () => {

@@ -1,6 +1,12 @@
 import { useDocumentRBAC, useForm } from '@strapi/strapi/admin';
 import { useCallback } from 'react';
-import { FIELD_NAMES, type Field, type Filled } from '../../../server/src/shared';
+import {
+  FIELD_NAMES,
+  SAVE_STOPPER,
+  toStorable,
+  type Field,
+  type Filled,
+} from '../../../server/src/shared';
 
 /** The fields that the role may read, or change, in the open video. */
 export function useAllowedFields(right: 'canReadFields' | 'canUpdateFields'): string[] {
@@ -29,6 +35,9 @@ export function useFill(): (change: (form: Filled) => Filled, own?: Field) => vo
         if (name === own || (after[name] !== before[name] && editable.includes(name)))
           setField(name, after[name]);
       }
+      const isStopped = toStorable(after).problems.length > 0;
+      if (isStopped !== Boolean(Reflect.get(before, SAVE_STOPPER)))
+        setField(SAVE_STOPPER, isStopped ? 'no number' : undefined);
       if (after.filledFrom !== before.filledFrom) setField('filledFrom', after.filledFrom);
     },
     [setField, getValues, editable]

@@ -16,7 +16,7 @@ import { useCountries } from '../fields/audience/useCountries';
 import { DateControl } from '../fields/DateControl';
 import { useRead } from '../strapi/requests';
 import { useText, type Translate } from '../text';
-import { Right } from './Rights';
+import { Right } from '../fields/Rights';
 
 const MOST_NAMED = 4;
 
@@ -76,7 +76,8 @@ export function RightsForm(props: Props): ReactElement {
   const [operation, setOperation] = useState<RightsChange['operation'] | ''>(
     isShared || field === 'expirationDate' ? 'replace' : ''
   );
-  const [rule, setRule] = useState(isShared ? (present[0].value ?? null) : undefined);
+  // Nor is "no limit", which would lift those of live versions and translations that are not shown here.
+  const [rule, setRule] = useState<unknown>(isShared ? (present[0].value ?? undefined) : undefined);
   const [items, setItems] = useState<string[]>([]);
   const [options, setOptions] = useState({ applyToLive: false, allLocales: false });
 
@@ -177,6 +178,9 @@ export function RightsForm(props: Props): ReactElement {
                   <Summary {...change} />
                 </Text>
               )
+            )}
+            {options.allLocales && operation === 'replace' && (
+              <Note textColor="neutral700">{t('bulk.allLocales.replace')}</Note>
             )}
             {offersLive && (
               <Note textColor="neutral700">

@@ -5,7 +5,7 @@ import { StateBadge } from '../components/State';
 import { useRefetchWhenDue } from '../components/useRefetchWhenDue';
 import { useRead } from '../strapi/requests';
 import { refsOf } from './refs';
-import { Rights } from './Rights';
+import { Rights } from '../fields/Rights';
 
 /** Every cell asks for the whole page, so there is one request. */
 export default function StateCell({ documentId }: { documentId: string }): ReactElement {

@@ -44,21 +44,21 @@ export default function LinkPanel(): ReactElement {
   const input = useRef<HTMLInputElement>(null);
 
   // It reads the form only now: the editor may have gone on typing since the paste.
-  function take(details: LinkDetails, accepted?: VideoField[]): void {
+  function take(details: LinkDetails, declined?: VideoField[]): void {
     const given = Object.entries(details.fields).filter(([field]) => editable.includes(field));
     fill((before) => {
       const { form, filled, offers } = fillFromLink(
         before,
         Object.fromEntries(given),
         bases ?? {},
-        accepted
+        declined
       );
-      const earlier = accepted ? (outcome?.filled ?? 0) : 0;
+      const earlier = declined ? (outcome?.filled ?? 0) : 0;
       setOutcome({
         request: requests.current,
         details,
         filled: earlier + filled,
-        offers: accepted ? {} : offers,
+        offers: declined ? {} : offers,
       });
       return form;
     });
@@ -72,7 +72,11 @@ export default function LinkPanel(): ReactElement {
 
   function answer(accepted: VideoField[]): void {
     input.current?.focus();
-    if (outcome && accepted.length) take(outcome.details, accepted);
+    if (outcome && accepted.length)
+      take(
+        outcome.details,
+        (Object.keys(outcome.offers) as VideoField[]).filter((field) => !accepted.includes(field))
+      );
     else setOutcome(outcome && { ...outcome, offers: {} });
   }
   const offered = Object.keys(outcome?.offers ?? {}).length;

@@ -41,7 +41,7 @@ const Report = memo(function Report({ values, bases, ...ref }: Props) {
   const ofOthers = all
     .filter(({ field }) => unseen.includes(field))
     .map(({ field }) => t.label(field));
-  const ofApp = useFaultyAppFields(values);
+  const ofApp = useFaultyAppFields(values, readable);
   const isReady = !all.length && !ofApp.length && !preview?.unread.length;
   const missing = problems.filter(isMissing);
   const toMend = [...problems.filter((problem) => !isMissing(problem)), ...(preview?.unread ?? [])];

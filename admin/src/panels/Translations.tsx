@@ -1,8 +1,9 @@
 import { Checkbox } from '@strapi/design-system';
 import { useDocumentRBAC, useNotification } from '@strapi/strapi/admin';
 import { useState, type ReactElement } from 'react';
-import { useIntl } from 'react-intl';
 import {
+  afterTyping,
+  fromJson,
   readField,
   RIGHTS,
   rightsForm,
@@ -13,7 +14,8 @@ import {
 import { FormButton } from '../components/FormButton';
 import { Note, Stack, Text } from '../components/Stack';
 import { noticeOf } from '../components/restriction-result';
-import { useEditable } from '../fields/useFill';
+import { Right } from '../fields/Rights';
+import { useEditable, useFill } from '../fields/useFill';
 import { useTranslationsOfFile } from '../fields/useTranslations';
 import { useSend } from '../strapi/requests';
 import { useText } from '../text';
@@ -21,25 +23,34 @@ import { useText } from '../text';
 /** Says where the same file has other rights in another locale, and offers to give it these. */
 export function Translations({ values }: { values: Unchecked }): ReactElement | null {
   const t = useText();
-  const { formatList } = useIntl();
+  const fill = useFill();
   const { toggleNotification } = useNotification();
   const { translations, refetch } = useTranslationsOfFile();
   const editable = useEditable();
   const mayPublish = useDocumentRBAC('Translations', ({ canPublish }) => canPublish);
-  const [isLiveToo, setLiveToo] = useState(true);
+  const [isLiveToo, setLiveToo] = useState(false);
   // The open form is not read again, which would drop what is not saved.
   const [send, isSending] = useSend('POST /restrict');
 
-  const differing = RIGHTS.map((field) => {
+  const differing = RIGHTS.flatMap((field) => {
+    const own = readField(field, values[field], {});
     const isOther = (version: Unchecked): boolean =>
       field in version && rightsForm(field, version[field]) !== rightsForm(field, values[field]);
-    return { field, videos: translations.filter(({ versions }) => versions.some(isOther)) };
-  }).filter(
-    ({ field, videos }) =>
-      videos.length && !(readField(field, values[field], {}) instanceof Violation)
-  );
+    const others = translations.flatMap(({ locale, versions }) =>
+      versions
+        .filter(isOther)
+        .slice(-1)
+        .map((version) => ({ locale, value: fromJson(version[field]) }))
+    );
+    return others.length && !(own instanceof Violation)
+      ? { field, others, hasOwn: own !== undefined }
+      : [];
+  });
   if (!differing.length) return null;
-  const hasLive = Boolean(mayPublish) && translations.some(({ versions }) => versions.length > 1);
+  const hasLive =
+    Boolean(mayPublish) &&
+    differing.some(({ hasOwn }) => hasOwn) &&
+    translations.some(({ versions }) => versions.length > 1);
 
   async function apply(field: RightsField): Promise<void> {
     const videos = translations.map(({ documentId, locale }) => ({ documentId, locale }));
@@ -66,21 +77,26 @@ export function Translations({ values }: { values: Unchecked }): ReactElement | 
       <Text variant="pi" fontWeight="bold">
         {t('translations.title')}
       </Text>
-      {differing.map(({ field, videos }) => (
+      {differing.map(({ field, others, hasOwn }) => (
         <Stack key={field} gap={1}>
-          <Note textColor="neutral800">
-            {t('translations.differ', {
-              label: t.label(field),
-              locales: formatList(videos.map(({ locale }) => locale)),
-            })}
-          </Note>
+          {others.map(({ locale, value }) => (
+            <Note key={locale} textColor="neutral800">
+              {`${locale}: `}
+              <Right field={field} value={value} />
+            </Note>
+          ))}
+          {/* An empty field is more likely not filled in yet than meant to lift their limits. */}
           {editable.includes(field) && (
             <FormButton
-              aria-label={t('translations.applyOf', { label: t.label(field) })}
+              aria-label={t(hasOwn ? 'translations.applyOf' : 'translations.takeOf', {
+                label: t.label(field),
+              })}
               disabled={isSending}
-              onClick={() => apply(field)}
+              onClick={() =>
+                hasOwn ? apply(field) : fill((form) => afterTyping(form, field, others[0].value))
+              }
             >
-              {t('translations.apply')}
+              {t(hasOwn ? 'translations.apply' : 'translations.take')}
             </FormButton>
           )}
         </Stack>

@@ -1,14 +1,12 @@
 import {
   afterFilling,
+  afterTyping,
   FACTS,
   isTyped,
   normalForm,
   toTime,
-  type Bases,
-  type Field,
-  type Filled,
-  type Unchecked,
 } from '../../../server/src/shared';
+import type { Bases, Field, Filled, Unchecked } from '../../../server/src/shared';
 
 export interface Filling {
   form: Filled;
@@ -17,19 +15,25 @@ export interface Filling {
   offers: Unchecked;
 }
 
-/** Fills in what the editor has not typed, and the `accepted` fields too. */
+/** Fills in what the editor has not typed or, once they have answered, all but what they `declined`. */
 export function fillFromLink(
   form: Filled,
   link: Unchecked,
   bases: Bases,
-  accepted: Field[] = []
+  declined?: Field[]
 ): Filling {
+  const source = link.playerLoc ? 'playerLoc' : 'contentLoc';
   const isNew = (field: Field): boolean =>
     normalForm(field, link[field], bases) !== normalForm(field, form[field], bases);
   const isSchedule = (field: Field): boolean =>
     field === 'publicationDate' && toTime(link[field]) > Date.now();
+  const isContested = (field: Field): boolean =>
+    isNew(field) && (isTyped(form, field) || isSchedule(field));
+  // While the form may stay that of another video, nothing is said of this one unasked.
   const waits = (field: Field): boolean =>
-    !accepted.includes(field) && isNew(field) && (isTyped(form, field) || isSchedule(field));
+    declined
+      ? declined.includes(field)
+      : isContested(field) || (isNew(field) && source in link && isContested(source));
   // The size of a thumbnail, say, comes only with that thumbnail.
   const lacksItsFile = (field: Field, of = FACTS[field]): boolean =>
     field !== 'duration' && of !== undefined && of in link && waits(of);
@@ -38,9 +42,12 @@ export function fillFromLink(
   const free = fields.filter((field) => !waits(field) && (isNew(field) || !isTyped(form, field)));
   const pick = (some: Field[]): Unchecked =>
     Object.fromEntries(some.map((field) => [field, link[field]]));
-  return {
-    form: afterFilling(form, link.playerLoc ? 'playerLoc' : 'contentLoc', pick(free)),
-    filled: free.filter(isNew).length,
-    offers: pick(fields.filter(waits)),
-  };
+  // A schedule is the editor's own, and must not go with the link.
+  const filled = free
+    .filter(isSchedule)
+    .reduce(
+      (after, field) => afterTyping(after, field, link[field]),
+      afterFilling(form, source, pick(free))
+    );
+  return { form: filled, filled: free.filter(isNew).length, offers: pick(fields.filter(waits)) };
 }

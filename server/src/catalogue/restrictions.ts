@@ -1,7 +1,7 @@
 import { whileLocked } from '../db/locks';
 import { afterCommit } from '../db/transactions';
 import type { App } from '../settings';
-import { changedRight, toTime, VIDEO_UID, Violation } from '../shared';
+import { changedRight, rightsForm, toTime, VIDEO_UID, Violation } from '../shared';
 import type {
   RestrictionRequest,
   RestrictionResult,
@@ -29,13 +29,15 @@ export function demandValidChange(change: RightsChange): void {
   }
 }
 
-/** Undefined where the change would make this version break a rule. */
-function dataFor(change: RightsChange, row: Row): Unchecked | undefined {
+/** Undefined where this version is so already, and `unfit` where the change would make it break a rule. */
+function dataFor(change: RightsChange, row: Row): Unchecked | 'unfit' | undefined {
   const value = changedRight(change, row[change.field]);
-  if (value instanceof Violation) return undefined;
+  if (value instanceof Violation) return 'unfit';
+  if (rightsForm(change.field, value) === rightsForm(change.field, row[change.field]))
+    return undefined;
   if (typeof value !== 'number') return { [change.field]: value };
   const endsFirst = row.publicationDate && value <= toTime(row.publicationDate);
-  return endsFirst ? undefined : { [change.field]: new Date(value).toISOString() };
+  return endsFirst ? 'unfit' : { [change.field]: new Date(value).toISOString() };
 }
 
 /** Changes one right of these videos in one transaction, and adds to the `earlier` counts. Other pending changes stay pending. */
@@ -54,28 +56,29 @@ export function applyRestriction(
     for (const guid of new Set(videos.map(guidOf))) {
       const { draft, live } = versionsOf(byVideo.get(guid));
       if (!draft) continue;
-      const [data, liveData] = [draft, (applyToLive && live) || draft].map((row) =>
-        dataFor(change, row)
+      const [data, liveData] = [draft, applyToLive ? live : undefined].map(
+        (row) => row && dataFor(change, row)
       );
-      if (!data || !liveData) {
+      if (data === 'unfit' || liveData === 'unfit') {
         const { count = 0, titles = [] } = result.unfit ?? {};
         result.unfit = {
           count: count + 1,
           titles: [...titles, String(draft.title ?? guid)].slice(0, MOST_NAMED),
         };
-        continue;
       }
-      const saved = await strapi.documents(VIDEO_UID).update({
-        documentId: draft.documentId,
-        locale: draft.locale ?? undefined,
-        data: { ...data, updatedBy } as object,
-      });
-      result.drafts++;
-      if (!applyToLive || !live) continue;
+      const saved =
+        typeof data === 'object' &&
+        (await strapi.documents(VIDEO_UID).update({
+          documentId: draft.documentId,
+          locale: draft.locale ?? undefined,
+          data: { ...data, updatedBy } as object,
+        }));
+      if (saved) result.drafts++;
+      if (!live || typeof liveData !== 'object') continue;
 
       // Never a publish, which would take along whatever else is pending, links included.
       // The dates keep the Content Manager's "Published" or "Modified" as it was.
-      const updatedAt = isModified({ draft, live }) ? undefined : saved?.updatedAt;
+      const updatedAt = saved && !isModified({ draft, live }) ? saved.updatedAt : undefined;
       const sourceMemory = live.sourceEntry ? memoryWith(live, [field]) : undefined;
       await updateRows(strapi, [live], { ...liveData, updatedAt, sourceMemory });
       await afterCommit(strapi, () =>

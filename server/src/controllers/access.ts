@@ -3,7 +3,7 @@ import { errors } from '@strapi/utils';
 import type { Context } from 'koa';
 
 import { guidOf } from '../catalogue/table';
-import { VIDEO_UID, type VideoRef } from '../shared';
+import { FIELD_NAMES, VIDEO_UID, type Field, type VideoRef } from '../shared';
 import { allLocales, defaultLocale, permissionChecker } from '../strapi/plugins';
 import type { PermissionChecker, Right } from '../strapi/plugins';
 
@@ -14,6 +14,8 @@ export interface Access {
   keep<Ref extends VideoRef>(right: Right, refs: Ref[], field?: string): Promise<Ref[]>;
   /** The `where` of the videos that the role may read. Undefined when it reads them all. */
   scope(): Promise<object | undefined>;
+  /** Rights to fields differ from locale to locale. These may be read wherever the role reads, or in one locale. */
+  readableFields(locale?: string | null): Promise<Field[]>;
 }
 
 export function accessTo(strapi: Core.Strapi, ctx: Context, model: string = VIDEO_UID): Access {
@@ -22,6 +24,17 @@ export function accessTo(strapi: Core.Strapi, ctx: Context, model: string = VIDE
   const queries: Partial<Record<Right, Promise<{ filters?: object }>>> = {};
   return {
     can: checker.can,
+    async readableFields(locale) {
+      const codes = locale ? [locale] : (await allLocales(strapi)).map(({ code }) => code);
+      const samples = codes
+        .flatMap((code) => [ctx.state.user, {}].map((createdBy) => ({ locale: code, createdBy })))
+        .filter((sample) => checker.can.read(sample));
+      return FIELD_NAMES.filter(
+        (field) =>
+          checker.can.read(undefined, field) &&
+          samples.every((sample) => checker.can.read(sample, field))
+      );
+    },
     async scope() {
       const locales = await allLocales(strapi);
       const readsAll = locales.every(({ code }) =>

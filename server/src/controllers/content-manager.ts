@@ -3,7 +3,7 @@ import type { Context } from 'koa';
 import { whileLocked } from '../db/locks';
 import { awaitingRefreshes } from '../ingest/sources/hooks';
 import { sourceOf, type App } from '../settings';
-import { isRecord, VIDEO_UID, type SourcedAction } from '../shared';
+import { isRecord, SAVE_STOPPER, VIDEO_UID, type SourcedAction } from '../shared';
 import { carryInForm, wrapManagerActions } from '../strapi/plugins';
 import { inBulk } from './bulk-actions';
 import { noteOpenedValues, OPENED_WITH, refreshUntouchedValues } from './open-forms';
@@ -27,7 +27,7 @@ function documentIdsIn({ params, request: { body } }: Context): string[] {
  */
 export function extendContentManager(app: App): void {
   const { strapi, settings } = app;
-  carryInForm(strapi, [OPENED_WITH, 'filledFrom']);
+  carryInForm(strapi, { [OPENED_WITH]: 'json', filledFrom: 'json', [SAVE_STOPPER]: 'integer' });
   wrapManagerActions(strapi, 'collection-types', ['findOne'], async (ctx, act) => {
     const result = await act();
     if (ctx.params.model === VIDEO_UID) await noteOpenedValues(strapi, ctx);

@@ -7,8 +7,7 @@ import { csvHeader, csvRows } from '../formats/csv';
 import { allLines } from '../ingest/reports/store';
 import { exportCsv } from '../reports/export';
 import type { Runtime } from '../runtime';
-import { FIELD_NAMES, FIELDS, isField, type ShownLine } from '../shared';
-import { allLocales } from '../strapi/plugins';
+import { FIELDS, isField, type ShownLine } from '../shared';
 import { accessTo } from './access';
 import { findView, shown, type View } from './import-reports';
 import { readLocale, readRun } from './input';
@@ -25,15 +24,8 @@ function send(ctx: Context, name: string, csv: AsyncIterable<string>): void {
 
 export const downloadVideos: Download = async (app, ctx) => {
   const { locale } = readLocale(ctx);
-  const { can, keep } = accessTo(app.strapi, ctx);
-  // Rights to fields may differ from locale to locale, and a column is there for all or for none.
-  const samples = (await allLocales(app.strapi))
-    .filter(({ code }) => !locale || code === locale)
-    .flatMap(({ code }) => [ctx.state.user, {}].map((createdBy) => ({ locale: code, createdBy })))
-    .filter((sample) => can.read(sample));
-  const fields = FIELD_NAMES.filter(
-    (field) => can.read(undefined, field) && samples.every((sample) => can.read(sample, field))
-  );
+  const { readableFields, keep } = accessTo(app.strapi, ctx);
+  const fields = await readableFields(locale);
   send(ctx, 'videos.csv', exportCsv(app, { locale, fields, keep: (rows) => keep('read', rows) }));
 };
 

@@ -3,7 +3,7 @@ import { contentTypes, traverseEntity } from '@strapi/utils';
 import type { Context } from 'koa';
 
 import { guidOf } from '../catalogue/table';
-import { isRecord, VIDEO_UID, type VideoRef } from '../shared';
+import { FACTS, isRecord, VIDEO_UID, type Field, type VideoRef } from '../shared';
 import { hashToText } from '../util/hash';
 
 /*
@@ -66,10 +66,14 @@ export async function refreshUntouchedValues(strapi: Core.Strapi, ctx: Context):
   const draft =
     guid === guidOf(ref) &&
     (await strapi.db.query(VIDEO_UID).findOne({ where: { ...ref, publishedAt: null } }));
+  const isUntouched = (name: string): boolean => hashes?.[name] === hashOf(sent[name]);
+  // What someone else has said of their file is not true of this editor's.
+  const isOfNewFile = (name: string, file = FACTS[name as Field]): boolean =>
+    file !== undefined && file in sent && !isUntouched(file);
   // The draft was read without its components and media, so those are left out of the request.
   const values = Object.entries(sent).map(([name, value]) => [
     name,
-    draft && hashes?.[name] === hashOf(value) ? draft[name] : value,
+    draft && isUntouched(name) && !isOfNewFile(name) ? draft[name] : value,
   ]);
   ctx.request.body = Object.fromEntries(values.filter(([, value]) => value !== undefined));
 }

@@ -4,7 +4,13 @@ import { aliased, guidOf, videoTable } from '../catalogue/table';
 import { allFound } from '../reports/search';
 import { findVersions } from '../reports/listing';
 import type { Runtime } from '../runtime';
-import { RIGHTS, type RestrictionRequest, type RestrictionResult, type VideoRef } from '../shared';
+import {
+  RIGHTS,
+  type Job,
+  type RestrictionRequest,
+  type RestrictionResult,
+  type VideoRef,
+} from '../shared';
 import { groupBy, inBatches } from '../util/batches';
 import { accessTo, demand } from './access';
 import { readFilterOfJob, readRef, readRefs, readRestriction } from './input';
@@ -59,16 +65,30 @@ export const restrictFound: Controller<'POST /jobs/restrict'> = async (app, ctx)
       await allFound(app, search),
       change.allLocales ? ({ documentId }) => documentId : guidOf
     );
-    let [done, result] = [0, NOTHING];
+    let done = 0;
+    let result: RestrictionResult = { ...NOTHING, userId: ctx.state.user.id };
     for await (const batch of inBatches(found.values(), VIDEOS_A_STEP)) {
       signal.throwIfAborted();
       result = await app.background.retry('Changing rights', () => apply(batch.flat(), result));
-      // Whoever sees the feeds page sees the job, so it names no video.
-      result.unfit?.titles.splice(0);
       report((done += batch.length), found.size, result);
     }
     return result;
   });
+};
+
+/** Whoever sees the feeds page sees the job, but only its user the titles in it. */
+export const latestRestriction: Controller<'GET /jobs/restrict'> = async ({ jobs }, ctx) => {
+  const job = (await jobs.latest('restrict')) as Job<'restrict'> | null;
+  if (job?.result?.userId !== ctx.state.user.id) job?.result?.unfit?.titles.splice(0);
+  return job;
+};
+
+export const cancelRestriction: Controller<'POST /jobs/restrict/cancel'> = (
+  { strapi, jobs },
+  ctx
+) => {
+  demand(accessTo(strapi, ctx).can.update());
+  return jobs.cancel('restrict');
 };
 
 export const translations: Controller<'GET /translations'> = async (app, ctx) => {

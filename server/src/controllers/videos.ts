@@ -47,13 +47,22 @@ export async function describeReadable(
 ): Promise<ListedVideo[]> {
   const access = accessTo(app.strapi, ctx);
   const videos = await describeVideos(app, await access.keep('read', refs));
-  const mayRead = (field: Field): boolean => access.can.read(undefined, field);
-  const rights = RIGHTS.filter(mayRead);
-  return videos.map((video) => ({
-    ...video,
-    title: mayRead('title') ? video.title : null,
-    rights: Object.fromEntries(rights.map((field) => [field, video.rights[field]])),
-  }));
+  const shown: ListedVideo[] = [];
+  const byLocale = new Map<string | null, Field[]>();
+  for (const video of videos) {
+    const readable = byLocale.get(video.locale) ?? (await access.readableFields(video.locale));
+    byLocale.set(video.locale, readable);
+    const rights = RIGHTS.filter((field) => readable.includes(field)).map((field) => [
+      field,
+      video.rights[field],
+    ]);
+    shown.push({
+      ...video,
+      title: readable.includes('title') ? video.title : null,
+      rights: Object.fromEntries(rights),
+    });
+  }
+  return shown;
 }
 
 export const preview: Controller<'POST /preview'> = async (app, ctx) => {
@@ -101,12 +110,13 @@ export async function searchFor(
   ctx: Context,
   filter: VideoFilter
 ): Promise<Search> {
-  const { can, scope } = accessTo(strapi, ctx);
+  const { readableFields, scope } = accessTo(strapi, ctx);
+  const readable: string[] = await readableFields(filter.locale);
   const { title, tag: tags, country: restriction, platform, expiresFrom, expiresBefore } = filter;
   const used = { title, tags, restriction, platform, expirationDate: expiresFrom ?? expiresBefore };
   for (const [field, value] of Object.entries(used)) {
     demand(
-      !value || can.read(undefined, field),
+      !value || readable.includes(field),
       `Your role may not read ${FIELDS[field as Field].label}.`
     );
   }

@@ -68,10 +68,9 @@ export async function previewOf(
   const listing = listingOf(await withFreshMark(app, versions.live), app.settings.bases);
   const locale = ref.locale ?? (await defaultLocale(app.strapi));
   const { live } = versions;
-  const isAsLive =
-    live?.feedOrder &&
-    valid &&
-    hashOfItem(video) === hashOfItem(videoUnder({ ...app.settings, filter: {} }, live));
+  const published = live && videoUnder({ bases: app.settings.bases, filter: {} }, live);
+  const isAsLive = live?.feedOrder && valid && hashOfItem(video) === hashOfItem(published);
+  const judged = published ?? (valid && !unseen.length && video);
   const modified = isAsLive ? modifiedOf(live) : Date.now();
   const memories = Object.values(versions).map(
     (row) => fromJson(row?.sourceMemory) as SourceMemory | undefined
@@ -83,7 +82,7 @@ export async function previewOf(
     isDuplicate: await hasTwin(app, ref, video),
     problems: unseen.length ? problemsWithUnseen(app, values, unseen, versions.draft) : undefined,
     unread: unreadIn(versions, values),
-    absentFrom: valid ? absentFrom(app, video, locale) : [],
+    absentFrom: judged ? absentFrom(app, judged, locale) : [],
     output: valid
       ? {
           sitemap: onLines(sitemapUrl(video.loc, sitemapVideo(video))),

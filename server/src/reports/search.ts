@@ -78,6 +78,13 @@ function rowsOfGroup({ strapi, settings }: App, group?: Group): Query {
 
 const containing = (text: string): string => `%${text.replace(/[!%_]/g, '!$&')}%`;
 
+/** SQLite knows the letter case of ASCII only, so other letters are sought as people write them. */
+function inAnyCase(text: string): Set<string> {
+  const lower = text.toLowerCase();
+  const capitalised = lower.replace(/\p{L}/u, (first) => first.toUpperCase());
+  return new Set(/^[ -~]*$/.test(text) ? [text] : [text, lower, capitalised, text.toUpperCase()]);
+}
+
 function rowsOf(app: App, search: Search): Query {
   const { strapi } = app;
   const {
@@ -94,7 +101,10 @@ function rowsOf(app: App, search: Search): Query {
   } = search;
   const rows = rowsOfGroup(app, search.group);
   const isLike = (column: string, text: string): Query =>
-    rows.whereRaw(`${column} like lower(?) escape '!'`, [containing(text)]);
+    rows.where((any) => {
+      for (const spelling of inAnyCase(text))
+        any.orWhereRaw(`${column} like lower(?) escape '!'`, [containing(spelling)]);
+    });
   if (title) isLike('lower(title)', title);
   if (tag) isLike(jsonAsText(strapi, 'tags'), JSON.stringify(tag));
   if (locale) rows.where({ locale });

@@ -8,7 +8,13 @@ import { restore, runSchedule, startImport } from '../controllers/import';
 import { importLines, importOverview, importReport } from '../controllers/import-reports';
 import { readRefs, readUrl, readValues } from '../controllers/input';
 import { publicBase } from '../controllers/public';
-import { restrict, restrictFound, translations } from '../controllers/rights';
+import {
+  cancelRestriction,
+  latestRestriction,
+  restrict,
+  restrictFound,
+  translations,
+} from '../controllers/rights';
 import {
   adoptMediaUrl,
   changeSettings,
@@ -81,7 +87,9 @@ const ROUTES: { [Name in Route]: [Controller<Name>, Action?] } = {
   'POST /imports/schedule': [runSchedule, 'import'],
   'POST /imports/restore': [restore, 'import'],
   ...jobRoutes('import', startImport),
-  ...jobRoutes('restrict', restrictFound),
+  'GET /jobs/restrict': [latestRestriction, 'read'],
+  'POST /jobs/restrict': [restrictFound, 'read'],
+  'POST /jobs/restrict/cancel': [cancelRestriction, 'read'],
   ...jobRoutes('sync', (app) => app.jobs.start('sync', (progress) => syncSources(app, progress))),
   ...jobRoutes('regenerate', (app) =>
     app.jobs.start('regenerate', (progress) => regenerate(app, progress))

@@ -54,7 +54,7 @@ export interface Preview {
   notes: Problem[];
   /** In a source's video: the fields that an editor has set. */
   overridden: Field[];
-  /** The named feeds that would not list it, each with a filter that it fails. */
+  /** The named feeds that lack the published version, or else would lack these values, each with a filter that it fails. */
   absentFrom: { feed: string; filter: keyof FeedFilter; wanted: string }[];
   output?: { sitemap: string; mrss: string; jsonLd: string };
 }
@@ -138,6 +138,8 @@ export interface RestrictionResult {
   skipped: number;
   /** The change would have made these break a rule. The first few are named. */
   unfit?: { count: number; titles: string[] };
+  /** Who started it, where it is a job. */
+  userId?: number;
 }
 
 export type CheckCode =
@@ -191,6 +193,12 @@ export interface EntryVideos {
   /** For a provider, so that the answer may soon be another. */
   isWaiting?: boolean;
 }
+
+/**
+ * When the server refuses a save, the Content Manager resets its form, and all that was typed is lost.
+ * So while a value cannot be stored, this key of the form has one that fails its check, and nothing is sent.
+ */
+export const SAVE_STOPPER = '__unstorable';
 
 /** What no editor can override in a source's video. */
 export const FIXED_BY_SOURCE: Field[] = ['loc', 'contentLoc', 'playerLoc'];

@@ -25,14 +25,16 @@ export function wrapManagerActions(
 }
 
 /** Makes a video's form keep, and send back, keys that are no visible attributes. It drops any other. */
-export function carryInForm(strapi: Core.Strapi, keys: string[]): void {
+export function carryInForm(strapi: Core.Strapi, types: Record<string, string>): void {
   wrapManagerActions(strapi, 'init', ['getInitData'], async (ctx, act) => {
     await act();
     const { contentTypes } = (
       ctx.body as { data: { contentTypes: { uid: string; attributes: object }[] } }
     ).data;
     const video = contentTypes.find(({ uid }) => uid === VIDEO_UID);
-    const carried = Object.fromEntries(keys.map((key) => [key, { type: 'json', visible: false }]));
+    const carried = Object.fromEntries(
+      Object.entries(types).map(([key, type]) => [key, { type, visible: false }])
+    );
     if (video) video.attributes = { ...video.attributes, ...carried };
   });
 }

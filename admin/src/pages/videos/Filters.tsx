@@ -75,7 +75,8 @@ export function Filters({ choices, onChange }: Props): ReactElement {
         'platform',
         PLATFORMS.map((name) => [name, t(`platform.${name}`)])
       )}
-      {select('hidden', [['true', t('find.isHidden')]], t('find.isShown'))}
+      {(choices.country ?? choices.platform) &&
+        select('hidden', [['true', t('find.isHidden')]], t('find.isShown'))}
       {select(
         'expires',
         (Object.keys(PERIODS) as (keyof typeof PERIODS)[]).map((name) => [name, t(`find.${name}`)])

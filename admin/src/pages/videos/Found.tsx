@@ -3,7 +3,7 @@ import type { ListedVideo, VideoFilter } from '../../../../server/src/shared';
 import { Stack, Text } from '../../components/Stack';
 import { explain } from '../../components/State';
 import { TitleLink } from '../../components/TitleLink';
-import { Rights } from '../../list/Rights';
+import { Rights } from '../../fields/Rights';
 import { sourcePath, videoPath } from '../../strapi/paths';
 import { useText } from '../../text';
 import { RemoteTable } from '../PagedTable';

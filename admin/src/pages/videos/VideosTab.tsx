@@ -77,7 +77,9 @@ export function VideosTab({ unmade }: Pick<Overview, 'unmade'>): ReactElement {
   const count = settled === choices ? counted : undefined;
   const changing = useJob(
     'restrict',
-    ({ result }) => result && toggleNotification(noticeOf(t, result))
+    ({ result, state }) =>
+      result &&
+      toggleNotification({ ...noticeOf(t, result), ...(state !== 'done' && { type: 'warning' }) })
   );
 
   function choose(name: FilterName, value?: string): void {

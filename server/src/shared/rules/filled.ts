@@ -7,6 +7,7 @@ import {
   identityOf,
   isRecord,
   isUnset,
+  withoutSignature,
   type Field,
   type Unchecked,
 } from '../video';
@@ -43,7 +44,13 @@ const checksumOf = (field: Field, value: unknown): number =>
     0
   );
 
-const keyOf = (url: unknown): string => identityOf(String(url ?? '').trim());
+/** A player is the same however its link is written, and a file on whatever host it is. */
+function keyOf(of: UrlField, given: unknown): string {
+  const url = String(given ?? '').trim();
+  return of === 'playerLoc'
+    ? identityOf(url)
+    : withoutSignature(url).replace(/^\w+:\/\/[^/]*(?=\/)/, '');
+}
 
 function originOf(video: Filled, field: Field): Origin | undefined {
   const origin = video.filledFrom?.[field];
@@ -74,18 +81,18 @@ const noting = (video: Filled, field: Field, origin: FilledFrom[Field]): Filled 
 
 function withValue(before: Filled, of: Field, value: unknown): Filled {
   let video: Filled = { ...before, [of]: value };
-  if (!isUrlField(of) || keyOf(value) === keyOf(before[of])) return video;
+  if (!isUrlField(of) || keyOf(of, value) === keyOf(of, before[of])) return video;
   for (const field of FIELD_NAMES.filter((other) => other !== of)) {
     const origin = originOf(before, field);
     const emptied = origin?.of === of ? origin.emptied : undefined;
     if (sourceOf(before, field) === of) {
-      const [url, checksum] = [keyOf(before[of]), checksumOf(field, before[field])];
+      const [url, checksum] = [keyOf(of, before[of]), checksumOf(field, before[field])];
       video = noting(withValue(video, field, null), field, {
         of,
         checksum,
         emptied: { url, value: before[field] },
       });
-    } else if (isUnset(video[field]) && emptied?.url === keyOf(value)) {
+    } else if (isUnset(video[field]) && emptied?.url === keyOf(of, value)) {
       video = withValue(video, field, emptied.value);
     }
   }
@@ -128,8 +135,10 @@ export function readFilledFrom(given: unknown): FilledFrom | null {
 /** Empties the filled-in facts of a file that an update replaces without giving others. */
 export function outdatedFacts(stored: Filled, data: Unchecked): Unchecked {
   const outdated = (Object.keys(FACTS) as Field[]).filter((field) => {
-    const of = data[field] === undefined && recordedSourceOf(stored, field);
-    return of && data[of] !== undefined && keyOf(data[of]) !== keyOf(stored[of]);
+    // A program's own values stay, unless their file was the library's.
+    const isPicked = hasLibraryName(String(stored[FACTS[field] as UrlField]));
+    const of = data[field] === undefined && (isPicked ? sourceOf : recordedSourceOf)(stored, field);
+    return of && data[of] !== undefined && keyOf(of, data[of]) !== keyOf(of, stored[of]);
   });
   return Object.fromEntries(outdated.map((field) => [field, null]));
 }

@@ -43,6 +43,9 @@ const OTHER_PLAYERS: [RegExp, (...parts: string[]) => string][] = [
   ],
 ];
 
+const IS_PLAYER =
+  /^\w+:\/\/(?:[^/]+\/(?:(?:event|showcase|album)\/\d+\/embed\b|embed[/?])|geo\.dailymotion\.com\/player)/;
+
 /** The player of a provider's page, if it has one. A signature goes along. */
 export function embedUrlOf(url: string): string | undefined {
   const player = recognise(url)?.fields.playerLoc;
@@ -55,7 +58,7 @@ export function embedUrlOf(url: string): string | undefined {
     const parts = pattern.exec(url.replace(/^\w+:\/\//, ''));
     if (parts) return toPlayer(...parts.slice(1));
   }
-  return /^[^?]*\/(?:embed|player)\b/.test(url) ? url : undefined;
+  return IS_PLAYER.test(url) ? url : undefined;
 }
 
 const BARE_DAILYMOTION = 'https://geo.dailymotion.com/player.html?';

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { toTime, type ListedVideo, type RightsField } from '../../../server/src/shared';
 import { Note, Stack } from '../components/Stack';
-import { useSentence } from '../fields/audience/Sentence';
+import { useSentence } from './audience/Sentence';
 import { useText } from '../text';
 
 /** One right in words. */
