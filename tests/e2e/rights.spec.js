@@ -112,7 +112,7 @@ test('a translation of one file is told of its page and its rights, and shares t
   await warning.scrollIntoViewIfNeeded();
   await review(page, 'translations');
   await warning.getByRole('checkbox').press('Space');
-  await warning.getByRole('button', { name: 'Give all translations' }).press('Enter');
+  await warning.getByRole('button', { name: 'Give them mine' }).press('Enter');
   await expect(warning).toHaveCount(0);
   expect(await rulesIn(app)).toEqual(['CA']);
   await expect(inputOf(page, 'loc')).toHaveValue('/en/a');

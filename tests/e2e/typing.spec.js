@@ -25,15 +25,14 @@ async function open(page, app, data) {
   return () => act(app, 'findOne', { documentId });
 }
 
-/** Presses a shortcut that saves, and waits for the answer and for the form to be read again. */
+/** Presses a shortcut that saves, and reloads, since Strapi resets the form some time after a save. */
 async function saveBy(page, keys) {
   const answered = page.waitForResponse(
     (answer) => /collection-types/.test(answer.url()) && answer.request().method() !== 'GET'
   );
   await page.keyboard.press(keys);
   const status = (await answered).status();
-  await page.waitForLoadState('networkidle');
-  if (status === 200) await expect(page.getByRole('button', { name: 'Save' })).toBeDisabled();
+  await page.reload({ waitUntil: 'networkidle' });
   return status;
 }
 

@@ -8,7 +8,7 @@ const articles = require('../support/article-videos');
 const sequel = { type: 'relation', relation: 'oneToOne', target: UID };
 const app = useStrapi({
   settings: { siteUrl: 'https://www.example.com', sources: [articles] },
-  files: { [VIDEO_SCHEMA]: { attributes: { sequel } } },
+  files: { [VIDEO_SCHEMA]: { attributes: { sequel, season: { type: 'string' } } } },
 });
 beforeAll(() => addLocale(app, 'fr'));
 

@@ -1,4 +1,5 @@
 import type { Core, Struct } from '@strapi/strapi';
+import { contentTypes } from '@strapi/utils';
 import type { Context, Next } from 'koa';
 
 import { ACTIONS, PLUGIN_ID, VIDEO_UID, type Locale } from '../shared';
@@ -84,13 +85,25 @@ export async function mainFieldOf(strapi: Core.Strapi, uid: string): Promise<str
   return (await types.findConfiguration({ uid })).settings?.mainField;
 }
 
-/** The Content Manager names a related entry by its first `string` attribute, and a title is a `text`. */
+/**
+ * The Content Manager names a related entry by its first `string` attribute, and a title is a `text`.
+ * Each relation is changed once, so that an admin's later choice stays.
+ */
 export async function nameRelatedVideosByTitle(strapi: Core.Strapi): Promise<void> {
+  const store = { type: 'plugin', name: PLUGIN_ID, key: 'named-relations' };
+  const named = ((await strapi.store.get(store)) ?? []) as string[];
+  const video = strapi.getModel(VIDEO_UID);
+  const ofApp = contentTypes
+    .getVisibleAttributes(video)
+    .find((name) => video.attributes[name].type === 'string');
   const schemas: Struct.Schema[] = Object.values({ ...strapi.contentTypes, ...strapi.components });
   for (const schema of schemas) {
     const relations = Object.entries(schema.attributes).filter(
       ([name, attribute]) =>
-        name !== 'localizations' && 'target' in attribute && attribute.target === VIDEO_UID
+        name !== 'localizations' &&
+        !named.includes(`${schema.uid} ${name}`) &&
+        'target' in attribute &&
+        attribute.target === VIDEO_UID
     );
     if (!relations.length) continue;
     const service = strapi
@@ -99,9 +112,11 @@ export async function nameRelatedVideosByTitle(strapi: Core.Strapi): Promise<voi
     const { metadatas } = await service.findConfiguration(schema);
     const unnamed = relations
       .map(([name]) => metadatas[name]?.edit)
-      .filter((edit) => edit?.mainField === 'documentId');
+      .filter((edit) => edit && ['documentId', ofApp].includes(edit.mainField));
     for (const edit of unnamed) edit.mainField = 'title';
     if (unnamed.length) await service.updateConfiguration(schema, { metadatas });
+    named.push(...relations.map(([name]) => `${schema.uid} ${name}`));
+    await strapi.store.set({ ...store, value: named });
   }
 }
 
