@@ -72,8 +72,9 @@ export function namingSourcedVideos(Action: BulkActionComponent): BulkActionComp
     const sourced = props.documents.filter(
       ({ sourceEntry, status }) => sourceEntry && isEntrysToDo(type, status !== 'draft')
     );
-    if (props.model !== VIDEO_UID || !sourced.length || !dialog || dialog.type === 'notification')
+    if (props.model !== VIDEO_UID || !sourced.length || !dialog || dialog.type === 'notification') {
       return action;
+    }
 
     const titles = formatList(sourced.slice(0, 10).map(({ title }) => `“${title ?? ''}”`));
     const note = (

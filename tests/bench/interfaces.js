@@ -26,6 +26,8 @@ async function timeServer(app, project) {
     'Public: mRSS page': () => get(app, '/video-mrss.xml'),
     'Public: JSON-LD': () =>
       get(app, `/api/video-sitemap/json-ld?page=${encodeURIComponent(awkward(0).loc)}`),
+    'Public: Open Graph': () =>
+      get(app, `/api/video-sitemap/open-graph?page=${encodeURIComponent(awkward(0).loc)}`),
     'REST: read one': () => ok(app.rest('GET', '/doc3')),
     'REST: update and publish': (n) => ok(app.rest('PUT', '/doc3', { title: `T${n}` })),
     "REST: list (Strapi's own query)": () => ok(app.rest('GET', '')),
@@ -51,16 +53,20 @@ async function timeServer(app, project) {
       ok(app.admin('POST', `${MANAGER}/doc1/actions/publish`, { title: `T${n}` })),
     'Admin: side panel': own('POST', '/preview', { ...videos[0], values: awkward(0) }),
     'Admin: states of a list': own('POST', '/listings', { videos }),
-    'Admin: restrict 7 live videos': own('POST', '/restrict', {
-      videos,
-      field: 'platform',
-      value: null,
-      applyToLive: true,
-    }),
+    'Admin: restrict 7 live videos': (n) =>
+      own('POST', '/restrict', {
+        videos,
+        field: 'platform',
+        operation: n % 2 ? 'hide' : 'show',
+        value: ['tv'],
+        applyToLive: true,
+      })(),
     'Admin: feeds page counts': own('GET', '/overview'),
     'Admin: count of drafts': own('GET', '/count?group=drafts'),
     'Admin: listed videos': own('GET', '/videos?group=listed'),
     'Admin: expired videos': own('GET', '/videos?group=expired'),
+    'Admin: a page of a search by country': own('GET', '/videos?group=listed&country=DE'),
+    'Admin: its count': own('GET', '/count?group=listed&country=DE'),
     "Admin: list (Strapi's own query)": () =>
       ok(app.admin('GET', `${MANAGER}?page=1&pageSize=20&sort=id:DESC&locale=en`)),
   };

@@ -3,15 +3,18 @@ const { benchArticles } = require('./articles');
 const { benchBulk } = require('./bulk');
 const { benchFeeds } = require('./feeds');
 const { benchInterfaces } = require('./interfaces');
+const { benchPartners } = require('./partners');
 const { writeSection } = require('./report');
 
 const { POSTGRES_URL } = process.env;
 
+const DATABASES = { SQLite: '', ...(POSTGRES_URL && { PostgreSQL: POSTGRES_URL }) };
 const SECTIONS = {
   'feeds-sqlite': () => benchFeeds(''),
   'bulk-sqlite': () => benchBulk(''),
   interfaces: benchInterfaces,
-  articles: () => benchArticles({ SQLite: '', ...(POSTGRES_URL && { PostgreSQL: POSTGRES_URL }) }),
+  articles: () => benchArticles(DATABASES),
+  partners: () => benchPartners(DATABASES),
   ...(POSTGRES_URL && {
     'feeds-postgres': () => benchFeeds(POSTGRES_URL),
     'bulk-postgres': () => benchBulk(POSTGRES_URL),

@@ -16,8 +16,9 @@ const {
 } = require('./fixtures');
 
 async function expectValues(page, values) {
-  for (const [field, value] of Object.entries(values))
+  for (const [field, value] of Object.entries(values)) {
     await expect(inputOf(page, field)).toHaveValue(value);
+  }
 }
 
 test('the media library fills the URL, type, size and dimensions', async ({

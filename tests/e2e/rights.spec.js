@@ -48,8 +48,9 @@ test('rules that differ are shown, and a country is hidden without erasing them'
       apply,
       live,
       dialog.getByText('Hidden in Germany, and elsewhere as before.'),
-    ])
+    ]) {
       await expect(part).toBeInViewport({ ratio: 1 });
+    }
     await dialog.getByRole('button', { name: 'Remove Germany' }).scrollIntoViewIfNeeded();
   }
   await apply.press('Enter');

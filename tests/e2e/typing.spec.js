@@ -104,8 +104,9 @@ test('the panel follows a video as it goes live and expires', async ({ editor: p
   const [publicationDate, expirationDate] = [8000, 12_000].map((ms) => new Date(Date.now() + ms));
   const { documentId } = await publish(app, video('a', { publicationDate, expirationDate }));
   await page.goto(`${app.url}${LIST}/${documentId}`);
-  for (const state of ['Scheduled until', 'in the feeds until', 'Expired since'])
+  for (const state of ['Scheduled until', 'in the feeds until', 'Expired since']) {
     await expect(panelOf(page)).toContainText(state);
+  }
 });
 
 test('numbers and countries are taken as they are meant, or not at all', async ({

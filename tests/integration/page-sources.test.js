@@ -171,8 +171,9 @@ test('an entry whose video the app refuses to store holds up no other', async ()
     globalThis.unsubscribe = strapi.db.lifecycles.subscribe({
       models: ['plugin::video-sitemap.video'],
       beforeCreateMany({ params }) {
-        if (params.data.some(({ title }) => title === 'b'))
+        if (params.data.some(({ title }) => title === 'b')) {
           throw new errors.ApplicationError('Not b');
+        }
       },
     });
   });

@@ -16,8 +16,9 @@ export function explain(t: Translate, listing: Listing): string {
   if (listing.state === 'leftOut') {
     return t(`state.${listing.reason}`, { problems: listing.problems.map(t.labelled).join(' ') });
   }
-  if (listing.state === 'listed' && listing.until)
+  if (listing.state === 'listed' && listing.until) {
     return t('state.listed.until', { date: t.date(listing.until) });
+  }
   return t(`state.${listing.state}.why`, {
     date: 'date' in listing ? t.date(listing.date) : undefined,
   });

@@ -32,12 +32,14 @@ export function useFill(): (change: (form: Filled) => Filled, own?: Field) => vo
       const before = getValues();
       const after = change(before);
       for (const name of FIELD_NAMES) {
-        if (name === own || (after[name] !== before[name] && editable.includes(name)))
+        if (name === own || (after[name] !== before[name] && editable.includes(name))) {
           setField(name, after[name]);
+        }
       }
       const isStopped = toStorable(after).problems.length > 0;
-      if (isStopped !== Boolean(Reflect.get(before, SAVE_STOPPER)))
+      if (isStopped !== Boolean(Reflect.get(before, SAVE_STOPPER))) {
         setField(SAVE_STOPPER, isStopped ? 'no number' : undefined);
+      }
       if (after.filledFrom !== before.filledFrom) setField('filledFrom', after.filledFrom);
     },
     [setField, getValues, editable]

@@ -10,8 +10,9 @@ const untyped = (form: Filled, facts: Unchecked): Unchecked =>
 export function usePick(): (field: Field, url: string, asset: Asset) => Promise<void> {
   const fill = useFill();
   return async (field, url, asset) => {
-    if (field !== 'contentLoc' && field !== 'thumbnailLoc')
+    if (field !== 'contentLoc' && field !== 'thumbnailLoc') {
       return fill((form) => afterTyping(form, field, url));
+    }
     fill((form) =>
       afterFilling(form, field, { ...untyped(form, factsOf(field, asset)), [field]: url })
     );

@@ -43,8 +43,9 @@ function tally(field: RightsField, values: unknown[]): { value: unknown; count: 
 
 function whyNot(t: Translate, change: RightsChange): string | undefined {
   const { field, operation, value } = change;
-  if (operation !== 'replace')
+  if (operation !== 'replace') {
     return isTexts(value) && value.length ? undefined : t('bulk.chooseOne');
+  }
   const result = changedRight(change);
   if (result instanceof Violation) return t.problem({ field, ...result });
   const rule = field === 'expirationDate' ? undefined : toRule(field, value);

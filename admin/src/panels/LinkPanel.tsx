@@ -72,12 +72,12 @@ export default function LinkPanel(): ReactElement {
 
   function answer(accepted: VideoField[]): void {
     input.current?.focus();
-    if (outcome && accepted.length)
+    if (outcome && accepted.length) {
       take(
         outcome.details,
         (Object.keys(outcome.offers) as VideoField[]).filter((field) => !accepted.includes(field))
       );
-    else setOutcome(outcome && { ...outcome, offers: {} });
+    } else setOutcome(outcome && { ...outcome, offers: {} });
   }
   const offered = Object.keys(outcome?.offers ?? {}).length;
 

@@ -103,8 +103,9 @@ export async function saveVideos(strapi: Core.Strapi, saves: Save[], now: Date):
   }
   // Drafts apart, since they fill fewer columns and a statement costs by its cells.
   for (const rows of groupBy(inserts, ({ publishedAt }) => !publishedAt).values()) {
-    for await (const data of inBatches(rows, SAVE_BATCH))
+    for await (const data of inBatches(rows, SAVE_BATCH)) {
       await strapi.db.query(VIDEO_UID).createMany({ data });
+    }
   }
 
   const leaving = leavingIn(saves);

@@ -114,8 +114,9 @@ export function watchWrites(app: App, { followers, onUnseen, onCommitted }: List
       listedFrom: undefined,
     });
     // A column that is left out is null too, and costs the insert nothing.
-    for (const [name, value] of Object.entries(derive(row as Row, earlierOf(row as Row))))
+    for (const [name, value] of Object.entries(derive(row as Row, earlierOf(row as Row)))) {
       row[name] = value ?? undefined;
+    }
     return row;
   }
 

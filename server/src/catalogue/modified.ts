@@ -32,8 +32,9 @@ export function deriveModified(
   const hashes = [usual, video?.downloadLoc ? hashOfItem(asDownload(video)) : usual];
   const now = Date.now();
   const [modifiedOrder, downloadOrder] = [false, true].map((isDownload, at) => {
-    if (earlier?.itemHashes?.split(' ')[at] === hashes[at])
+    if (earlier?.itemHashes?.split(' ')[at] === hashes[at]) {
       return earlier[orderColumnOf(isDownload)];
+    }
     // Past the last date that was served, which a faster clock may have given.
     const served =
       earlier?.feedOrder && Number(earlier.listedFrom) <= now ? modifiedOf(earlier, isDownload) : 0;

@@ -95,8 +95,9 @@ function approveData(app: App, params: WriteParams, action: string, rows: Row[])
   const { values, problems } = storableData(params.data ?? {});
   const { draft, live } = versionsOf(rows);
   Object.assign(values, draft && outdatedFacts(draft, values));
-  if (action === 'clone' && draft && keepsAutomaticDate(values, draft))
+  if (action === 'clone' && draft && keepsAutomaticDate(values, draft)) {
     values.publicationDate = null;
+  }
   const given = Object.entries(values).filter(([, value]) => value !== undefined);
   const merged = { ...draft, ...Object.fromEntries(given) };
   const publishes = action !== 'clone' && params.status === 'published';

@@ -33,8 +33,9 @@ export function demandValidChange(change: RightsChange): void {
 function dataFor(change: RightsChange, row: Row): Unchecked | 'unfit' | undefined {
   const value = changedRight(change, row[change.field]);
   if (value instanceof Violation) return 'unfit';
-  if (rightsForm(change.field, value) === rightsForm(change.field, row[change.field]))
+  if (rightsForm(change.field, value) === rightsForm(change.field, row[change.field])) {
     return undefined;
+  }
   if (typeof value !== 'number') return { [change.field]: value };
   const endsFirst = row.publicationDate && value <= toTime(row.publicationDate);
   return endsFirst ? 'unfit' : { [change.field]: new Date(value).toISOString() };

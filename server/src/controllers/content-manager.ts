@@ -42,8 +42,9 @@ export function extendContentManager(app: App): void {
       const [action, documentIds] = [BULK[name], documentIdsIn(ctx)];
       const locked = (work: () => Promise<unknown>): Promise<unknown> =>
         whileLocked(strapi, model, documentIds, work);
-      if (model === VIDEO_UID && action)
+      if (model === VIDEO_UID && action) {
         return locked(() => inBulk(app, ctx, { action, documentIds }, act));
+      }
       if (model === VIDEO_UID) return locked(() => refreshUntouchedValues(strapi, ctx).then(act));
       return sourceOf(settings, model) ? awaitingRefreshes(() => locked(act)) : act();
     }

@@ -94,11 +94,13 @@ export async function startAnnouncing(app: App): Promise<void> {
       const given: string[] = tasks.flatMap(({ detail }) => JSON.parse(String(detail)));
       const urls = new Set<string>();
       for await (const batch of inBatches(given, PAGES_AN_EVENT)) {
-        for (const url of batch.map((page) => readField('loc', page, settings.bases)))
+        for (const url of batch.map((page) => readField('loc', page, settings.bases))) {
           if (typeof url === 'string') urls.add(url);
+        }
       }
-      for await (const pages of inBatches(urls, PAGES_AN_EVENT))
+      for await (const pages of inBatches(urls, PAGES_AN_EVENT)) {
         await emit(app, 'change', { pages });
+      }
       await finishTasks(strapi, tasks);
     },
   });

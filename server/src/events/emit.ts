@@ -31,8 +31,9 @@ async function deliver({ strapi, settings }: App, id: string, task: Task): Promi
     );
   }
   await atomically(strapi, async () => {
-    if (isRetried)
+    if (isRetried) {
       await addTasks(strapi, kindOf(id), [{ ...task, tries, delayMs: delayAfter(tries) }]);
+    }
     await finishTasks(strapi, [task]);
   });
 }
@@ -58,8 +59,9 @@ export async function emit<Name extends keyof Payloads>(
   const { strapi, settings } = app;
   const event = `${PLUGIN_ID}.${name}`;
   startDelivering(app);
-  for (const id of settings.webhooks)
+  for (const id of settings.webhooks) {
     await addTasks(strapi, kindOf(id), [{ subject: event, detail: JSON.stringify(payload) }]);
+  }
   await strapi.eventHub.emit(event, payload).catch((error: unknown) => {
     strapi.log.error(`[${PLUGIN_ID}] A listener of ${event} failed: ${describeError(error)}`);
   });

@@ -84,8 +84,9 @@ export function createFeeds(app: App): Feeds {
   function start(): void {
     lookAtCalendar();
     ordering = app.background.start('Ordering mRSS by date', async () => {
-      for (const column of ['feed_order', 'modified_order', 'download_order'])
+      for (const column of ['feed_order', 'modified_order', 'download_order']) {
         await sortByBytes(app.strapi, TABLE, column);
+      }
       await sortByBytes(app.strapi, NOTICES_TABLE, 'feed_order');
     }).ended;
   }

@@ -103,8 +103,9 @@ export async function replaceNotices(
   added: NewNotice[]
 ): Promise<void> {
   await deleteRows(strapi, UID, idsOf(gone));
-  for await (const batch of inBatches(added, 100))
+  for await (const batch of inBatches(added, 100)) {
     await execute(strapi, table(strapi).insert(batch));
+  }
 }
 
 /** With time to spare, since another instance may have a feed that this one lacks. */

@@ -153,8 +153,9 @@ export function newestBy(
 /** Queries that together hold a page's videos, each in the order of an index. */
 function newest(strapi: Core.Strapi, feed: Feed, bounds: PageBounds): Knex.QueryBuilder[] {
   const by = (order: string): Knex.QueryBuilder => newestBy(listed(strapi, feed), order, bounds);
-  if (feed.options.order !== 'modified')
+  if (feed.options.order !== 'modified') {
     return [by('feed_order').orderByRaw('feed_order desc, id desc')];
+  }
   const modified = columnOf(orderColumnOf(feed.filter.download));
   // A row of format 1 has no modified date but its publication date.
   return [by(modified), by('feed_order').whereNull(modified)].map((query) =>

@@ -102,8 +102,9 @@ function rowsOf(app: App, search: Search): Query {
   const rows = rowsOfGroup(app, search.group);
   const isLike = (column: string, text: string): Query =>
     rows.where((any) => {
-      for (const spelling of inAnyCase(text))
+      for (const spelling of inAnyCase(text)) {
         any.orWhereRaw(`${column} like lower(?) escape '!'`, [containing(spelling)]);
+      }
     });
   if (title) isLike('lower(title)', title);
   if (tag) isLike(jsonAsText(strapi, 'tags'), JSON.stringify(tag));
@@ -112,8 +113,9 @@ function rowsOf(app: App, search: Search): Query {
   if (country) rows.whereRaw(not + isShownSql(strapi, 'restriction', country));
   if (platform) rows.whereRaw(not + isShownSql(strapi, 'platform', platform));
   if (origin) rows.whereRaw(`coalesce(source_entry, '') ${origin === 'source' ? '<>' : '='} ''`);
-  if (origin && origin !== 'source')
+  if (origin && origin !== 'source') {
     rows[origin === 'import' ? 'whereNotNull' : 'whereNull']('imported');
+  }
   if (expiresFrom) rows.where('expiration_date', '>=', new Date(expiresFrom));
   if (expiresBefore) rows.where('expiration_date', '<', new Date(expiresBefore));
   return scope ? whereVideo(strapi, rows, scope) : rows;
@@ -146,11 +148,12 @@ async function* stepsToCount(app: App, search: Search): Steps {
   const { group, ...filters } = search;
   const isWhole = !Object.values(filters).some(Boolean);
   if (isWhole && group === 'listed') {
-    for (const slice of SLICES)
+    for (const slice of SLICES) {
       yield { query: rowsOf(app, search).whereBetween('page_hash', boundsOf(slice)) };
-  } else if (isWhole && (!group || group === 'drafts'))
+    }
+  } else if (isWhole && (!group || group === 'drafts')) {
     yield* stepsAlong(app, search, 'document_id');
-  else yield* stepsInOrder(app, search);
+  } else yield* stepsInOrder(app, search);
 }
 
 async function countOf(rows: Query): Promise<number> {
@@ -175,7 +178,7 @@ export async function pageOfFound(
   let toSkip = offset;
   for await (const { query } of stepsInOrder(app, search)) {
     const count = toSkip ? await countOf(query) : Infinity;
-    if (count > toSkip)
+    if (count > toSkip) {
       found.push(
         ...(await query
           .select(REF)
@@ -183,6 +186,7 @@ export async function pageOfFound(
           .offset(toSkip)
           .limit(PAGE_SIZE + 1))
       );
+    }
     if (found.length > PAGE_SIZE) break;
     toSkip = Math.max(toSkip - count, 0);
   }

@@ -163,8 +163,9 @@ export function validateForPage(config: unknown): void {
     validateYupSchemaSync(schema, { strict: true, abortEarly: false })(config);
   } catch (error) {
     // The value at fault may be a whole group, with the secrets of its other entries.
-    if (error instanceof errors.YupValidationError)
+    if (error instanceof errors.YupValidationError) {
       error.details.errors.forEach((fault) => Reflect.deleteProperty(fault, 'value'));
+    }
     throw error;
   }
 }

@@ -64,8 +64,9 @@ export function recordTerms(
           [0, ALL_KNOW_MS].map((delayMs) => ({ subject: name, detail, delayMs }))
         );
       }
-      if (!name && old && (isChanged || old.seekParameter !== seekParameter))
+      if (!name && old && (isChanged || old.seekParameter !== seekParameter)) {
         await announceAll(strapi);
+      }
     }
     if (JSON.stringify(before) !== JSON.stringify(after)) await writeState(strapi, KEY, after);
   });
@@ -106,10 +107,11 @@ async function followChange(
   const documentIds = stays.map(({ row }) => row.documentId);
   // One that was written after the change was never listed on the old terms.
   const before = stays.flatMap(({ was }) => (was && was.modified <= until ? was : []));
-  if (stays.length)
+  if (stays.length) {
     await whileLocked(strapi, VIDEO_UID, documentIds, () =>
       updateNotices(app, documentIds, before)
     );
+  }
   return rows.at(-1)?.id;
 }
 
@@ -133,10 +135,11 @@ export function startFollowingTerms(app: App, loadSettings: () => Promise<void>)
         change.after = await followChange(app, task.subject, change);
         if (!change.after) break;
       }
-      if (change.after)
+      if (change.after) {
         await addTasks(strapi, 'notices', [
           { subject: task.subject, detail: JSON.stringify(change) },
         ]);
+      }
       await finishTasks(strapi, [task]);
     },
   });

@@ -95,10 +95,11 @@ export async function followFates(
       if (!fate) continue;
       const { changes } = followed;
       const after = urlAfter(url, fate);
-      if (after !== url)
+      if (after !== url) {
         changes[field] = withUrls(field, changes[field] ?? videos[at][field], (other) =>
           other.trim() === url ? after : other
         );
+      }
       const described = ASSET_FIELDS.find((name) => name === field);
       if (described) Object.assign(changes, factsAfter(described, url, fate, forgetsOld(subject)));
       if (!fate.now) {

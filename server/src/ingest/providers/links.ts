@@ -18,8 +18,9 @@ function linkIn(pasted: string): { link: string; element?: string } {
   if (link.includes('<')) {
     parseHtml(link, {
       onopentag(name, { src }) {
-        if (src && !element && /^(?:iframe|video|source)$/.test(name))
+        if (src && !element && /^(?:iframe|video|source)$/.test(name)) {
           [link, element] = [src.trim(), name];
+        }
       },
     });
   }
@@ -37,8 +38,9 @@ export async function describeLink(app: AppWithClient, pasted: string): Promise<
     const { fields, failure } = await askProvider(app, known);
     return { provider: known.name, fields: { ...known.fields, ...fields }, failure };
   }
-  if (mimeType || element === 'video' || element === 'source')
+  if (mimeType || element === 'video' || element === 'source') {
     return { fields: { contentLoc: link, mimeType } };
+  }
   const playerLoc = embedUrlOf(link) ?? (element && !isWatchSite(link) ? link : undefined);
   if (playerLoc) return { fields: { playerLoc } };
   return { fields: {}, failure: isWatchSite(link) ? 'noPlayer' : 'unknownLink' };

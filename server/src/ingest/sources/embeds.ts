@@ -99,10 +99,11 @@ export function embedsIn(html: string): Embeds {
       const captions = tracks.length > 0 && {
         captionTracks: tracks.slice(0, LIMITS.captionTracks),
       };
-      if (file)
+      if (file) {
         found.videos.push(
           described({ ...(videoOfLink(file) ?? { contentLoc: file }), ...captions }, attributes)
         );
+      }
       player = undefined;
     }
     if (name === 'p' && paragraph) {

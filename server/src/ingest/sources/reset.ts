@@ -26,6 +26,7 @@ export async function resetOverride(app: App, video: VideoRef, field: Field): Pr
     }
     return rows[0] && fromSourceEntry(String(rows[0].sourceEntry));
   });
-  if (entry && sourceOf(app.settings, entry.uid))
+  if (entry && sourceOf(app.settings, entry.uid)) {
     await refreshNow(app, entry.uid, [entry.documentId]);
+  }
 }

@@ -48,8 +48,9 @@ const MOST_TRIES_OF_UNKNOWN = 6;
 /** Another instance may have a source that this one lacks, so only a sync removes a source's videos. */
 async function leaveToOthers({ strapi }: App, tasks: Task[]): Promise<void> {
   await finishTasks(strapi, tasks);
-  for (const task of tasks.filter(({ tries }) => tries < MOST_TRIES_OF_UNKNOWN))
+  for (const task of tasks.filter(({ tries }) => tries < MOST_TRIES_OF_UNKNOWN)) {
     await tryLater(strapi, task.subject, [task]);
+  }
 }
 
 async function refreshAll(app: App, tasks: Task[]): Promise<void> {

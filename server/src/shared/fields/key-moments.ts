@@ -23,8 +23,9 @@ const readName = readText(LIMITS.momentName);
 function readMoment(row: Record<string, unknown>, index: number): KeyMoment | Violation {
   const position = index + 1;
   const [start, name] = [toNumber(row.start), readName(row.name)];
-  if (!Number.isInteger(start) || start < 0 || start > LIMITS.integer)
+  if (!Number.isInteger(start) || start < 0 || start > LIMITS.integer) {
     return new Violation('momentStart', { position });
+  }
   return typeof name === 'string'
     ? { start, name }
     : new Violation('momentName', { position, limit: LIMITS.momentName });

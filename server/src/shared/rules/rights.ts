@@ -20,8 +20,9 @@ export interface RightsChange {
 
 /** The clean value that a change makes of a stored one. Null is no limit. */
 export function changedRight({ field, operation, value }: RightsChange, stored?: unknown): unknown {
-  if (operation === 'replace' || field === 'expirationDate')
+  if (operation === 'replace' || field === 'expirationDate') {
     return readField(field, value, {}) ?? null;
+  }
   const list = RULE_LISTS[field];
   if (!isTexts(value)) return new Violation('notRule', { list });
   const rule = readField(field, stored, {}) ?? { relationship: 'deny', [list]: [] };
