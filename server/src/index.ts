@@ -7,8 +7,9 @@ import { watchWrites } from './catalogue/lifecycles';
 import { enforceRules, lockWrites } from './catalogue/publishing';
 import { restoreOwnSchema } from './content-types/own-schema';
 import { videoSchema } from './content-types/schema';
+import { keepDownloadsToTokens } from './controllers/content-api';
 import { extendContentManager } from './controllers/content-manager';
-import { announceAll, followPages, startAnnouncing } from './events/changes';
+import { followPages, startAnnouncing } from './events/changes';
 import { addNoticesModel, NOTICES_TABLE } from './feeds/notices';
 import { followTakedowns } from './feeds/takedowns';
 import { addLedgerModel, LEDGER_TABLE, rememberDeletions } from './ingest/lists/ledger';
@@ -38,7 +39,7 @@ import { nameRelatedVideosByTitle, registerActions } from './strapi/plugins';
 import { releaseUnawaitedWork, watchDocumentCalls } from './strapi/unawaited-work';
 import { startUpkeep } from './upkeep';
 import { loadSettings, watchSettings } from './upkeep/settings';
-import { startFollowingTerms } from './upkeep/terms';
+import { catchUp, startFollowingTerms } from './upkeep/terms';
 
 interface Host {
   strapi: Core.Strapi;
@@ -64,6 +65,7 @@ function register({ strapi }: Host): void {
   watchDocumentCalls(strapi);
   extendContentManager(app);
   addPublicRoutes(app);
+  keepDownloadsToTokens(strapi);
 }
 
 async function bootstrap({ strapi }: Host): Promise<void> {
@@ -83,7 +85,7 @@ async function bootstrap({ strapi }: Host): Promise<void> {
   restoreDatesInFinds(strapi);
   watchWrites(runtime, {
     followers: [followTakedowns(runtime), followPages(runtime)],
-    onUnseen: () => announceAll(strapi),
+    onUnseen: () => catchUp(runtime),
     onCommitted: runtime.feeds.touch,
   });
   enforceRules(runtime);
@@ -100,7 +102,7 @@ async function bootstrap({ strapi }: Host): Promise<void> {
   startAsking(runtime);
   startBackfills(runtime);
   startFollowingTerms(runtime, () => loadSettings(runtime));
-  await startAnnouncing(runtime);
+  await startAnnouncing(runtime, () => loadSettings(runtime));
   watchSettings(runtime);
 }
 

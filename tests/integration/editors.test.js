@@ -100,7 +100,15 @@ describe('Set countries on the live version', () => {
     const after = await liveOf(entry);
     const changed = Object.keys(after).filter((name) => `${after[name]}` !== `${before[name]}`);
     expect(changed.sort()).toEqual(
-      ['restriction', 'stamp', 'updatedAt'].concat('sitemapBytes').sort()
+      [
+        'restriction',
+        'stamp',
+        'updatedAt',
+        'sitemapBytes',
+        'itemHashes',
+        'modifiedOrder',
+        'downloadOrder',
+      ].sort()
     );
   });
 

@@ -185,6 +185,8 @@ describe("an editor's work is never undone", () => {
   });
 });
 
+const IN_NEITHER = ['keyMoments', 'broadcastStart', 'broadcastEnd', 'downloadLoc'];
+
 test.each([
   [
     '/video-sitemap.xml',
@@ -197,9 +199,11 @@ test.each([
       'height',
       'thumbnailWidth',
       'thumbnailHeight',
+      'captionTracks',
+      ...IN_NEITHER,
     ],
   ],
-  ['/video-mrss.xml', ['platform', 'uploaderInfo']],
+  ['/video-mrss.xml', ['platform', 'uploaderInfo', ...IN_NEITHER]],
 ])('%s gives back every value that it carries, unmended', async (feed, notCarried) => {
   const given = {
     ...EVERY_FIELD,

@@ -82,10 +82,10 @@ test('only a feed of downloads gives the download, on its own channel', async ()
   const hls = { contentLoc: 'https://cdn.example.com/a.m3u8?v=1', fileSize: '5' };
   await publish(app, video('both', { ...hls, downloadLoc: 'https://private.example.com/a.mov' }));
   await publish(app, video('playlist', hls));
-  await publish(app, video('file'));
+  await publish(app, video('file', { contentLoc: 'https://cdn.mpdigital.example/file.mp4' }));
   const items = await itemsOf(app, '/video-locked-mrss.xml', SIGNED_IN);
   expect(items.map(({ enclosures }) => enclosures[0])).toEqual([
-    { url: 'https://cdn.example.com/file.mp4', length: 0, type: 'video/mp4' },
+    { url: 'https://cdn.mpdigital.example/file.mp4', length: 0, type: 'video/mp4' },
     { url: 'https://private.example.com/a.mov', length: 0, type: 'video/quicktime' },
   ]);
   expect(parseRssFeed((await app.get('/video-locked-mrss.xml', SIGNED_IN)).text)).toMatchObject({
@@ -306,6 +306,72 @@ test('a change of settings reaches a partner: videos that leave, enter, or get a
   await holdDate(app, Date.now() + 3_600_000);
   expect((await partner.poll(app).finally(() => startClock(app))).filter(isNotice)).toHaveLength(1);
   await setFeed(null);
+});
+
+test('no notice is left for a video that changed while the feed had none, or by SQL', async () => {
+  const setDays = (takedownDays) =>
+    save({ group: 'feeds', name: 'paused', value: { takedownDays } });
+  const expirationDate = new Date(Date.now() + 3_600_000);
+  await setDays(1);
+  const { documentId } = await publish(app, video('extended', { expirationDate }));
+  await publish(app, video('sql', { expirationDate }));
+  await setDays(0);
+  await app.rest('PUT', `/${documentId}`, { expirationDate: null });
+  await setDays(1);
+  await app.run(async ({ strapi }) => {
+    await strapi.db
+      .connection('video_sitemap_videos')
+      .where({ title: 'sql' })
+      .update({ expiration_date: null });
+    await strapi.plugin('video-sitemap').service('feeds').regenerate();
+  });
+  await settledBuilds(app);
+  await holdDate(app, Date.now() + 7_200_000);
+  const items = await itemsOf(app, '/video-paused-mrss.xml').finally(() => startClock(app));
+  expect(items.map(isNotice)).toEqual([false, false]);
+  await save({ group: 'feeds', name: 'paused', value: null });
+});
+
+test('the modified date moves with what the item says, in a row of format 1 too', async () => {
+  await publish(app, video('a', { publicationDate: '2020-01-01T00:00:00Z' }));
+  await app.run(({ strapi }) =>
+    strapi.db
+      .connection('video_sitemap_videos')
+      .update({ item_hashes: null, modified_order: null, stamp: 1 })
+  );
+  async function modifiedAfter(data) {
+    await app.run(({ rows }, data) => rows.updateMany({ data }), data);
+    return modifiedOf((await itemsOf(app, '/video-partner-mrss.xml'))[0]);
+  }
+  expect(await modifiedAfter({ live: false, keyMoments: [{ start: 0, name: 'A' }] })).toBe(
+    Date.UTC(2020, 0)
+  );
+  expect(await modifiedAfter({ thumbnailWidth: 640 })).toBeGreaterThan(Date.UTC(2025, 0));
+});
+
+test('a feed in modified order gets its index on every database', async () => {
+  await settledBuilds(app);
+  const indexes = await app.run(({ strapi }) =>
+    strapi.db.dialect.schemaInspector.getIndexes('video_sitemap_videos')
+  );
+  expect(indexes.filter(({ columns }) => columns.includes('modified_order'))).toHaveLength(1);
+});
+
+test('REST gives a download to an API token, and not to visitors', async () => {
+  await publish(app, video('a', { downloadLoc: 'https://private.example.com/a.mov' }));
+  await app.run(async ({ strapi }) => {
+    const role = await strapi.db
+      .query('plugin::users-permissions.role')
+      .findOne({ where: { type: 'public' } });
+    await strapi.db
+      .query('plugin::users-permissions.permission')
+      .create({ data: { role: role.id, action: 'plugin::video-sitemap.video.find' } });
+  });
+  const visit = (query) => app.get(`/api/video-sitemap/videos${query}`);
+  expect((await app.rest('GET', '')).body.data[0].downloadLoc).toContain('private');
+  expect((await visit('')).text).toMatch(/^(?!.*private).*About a/);
+  expect((await visit('?_q=private')).body.data).toEqual([]);
+  expect((await visit('?filters[downloadLoc][$contains]=private')).status).toBe(400);
 });
 
 test('the main mRSS feed can be switched off, and the named ones stay', async () => {

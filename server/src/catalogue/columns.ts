@@ -133,9 +133,9 @@ export const FEED_INDEXES = [
   index('mrss', ['feedOrder', ...FINGERPRINT, 'facets']),
 ];
 
-/** Made only for a feed in that order, so that no other app's boot or writes pay for it. */
+/** Made only for a feed in that order, so that no other app's boot or writes pay for it. MySQL has no room in it for `facets`. */
 export const modifiedIndex = (order: 'modifiedOrder' | 'downloadOrder'): string[] =>
-  [order, 'feedOrder', ...FINGERPRINT, 'facets'].map(columnOf);
+  [order, 'feedOrder', ...FINGERPRINT].map(columnOf);
 
 export const INDEXES = [
   ...FEED_INDEXES,

@@ -1,4 +1,4 @@
-import { ITEM_FIELDS } from '../formats/mrss';
+import { mrssItem } from '../formats/mrss';
 import { asDownload, type Video } from '../shared';
 import { hashToText } from '../util/hash';
 import type { Derived } from './columns';
@@ -13,7 +13,7 @@ export const MODIFIED: (keyof Modified)[] = ['itemHashes', 'modifiedOrder', 'dow
 
 /** Empty for a video that is in no feed. */
 export const hashOfItem = (video?: Video): string =>
-  video ? hashToText(JSON.stringify(ITEM_FIELDS.map((field) => video[field])), 8) : '';
+  video ? hashToText(mrssItem(video, '', 0), 8) : '';
 
 export const orderColumnOf = (isDownload?: boolean): 'modifiedOrder' | 'downloadOrder' =>
   isDownload ? 'downloadOrder' : 'modifiedOrder';

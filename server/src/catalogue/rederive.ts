@@ -48,8 +48,9 @@ export function rederive(
     const changes = rows.flatMap((row) => {
       // Raw SQL can leave it out, and the guid needs one.
       const documentId = row.documentId ?? newDocumentId(strapi);
-      const derived = derive({ ...row, documentId }, earlierOf(row));
-      current.push({ ...row, documentId, ...derived });
+      const named = { ...row, documentId };
+      const derived = derive(named, earlierOf(named));
+      current.push({ ...named, ...derived });
       if (row.documentId && !isOutdated(row, derived)) return [];
       placements.push({ ...row, ...derived });
       return toColumns({ id: row.id, documentId, stamp: newStamp(), ...derived });

@@ -7,7 +7,14 @@ export const pluginOptions = { i18n: { localized: true }, [PLUGIN_ID]: { video: 
 function attributeOf(field: Field): object {
   const { input, required = false } = FIELDS[field];
   const customField = `plugin::${PLUGIN_ID}.${input}`;
-  return { type: 'customField', customField, required, configurable: false, pluginOptions };
+  return {
+    type: 'customField',
+    customField,
+    required,
+    configurable: false,
+    pluginOptions,
+    ...(field === 'downloadLoc' && { searchable: false }),
+  };
 }
 
 const hidden = (name: string, type: string): object => ({

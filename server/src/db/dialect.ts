@@ -18,6 +18,14 @@ export const hasPartialIndexes = (strapi: Core.Strapi): boolean => !isMysql(stra
 export const jsonAsText = (strapi: Core.Strapi, column: string): string =>
   `lower(cast(${column} as ${isMysql(strapi) ? 'char' : 'text'}))`;
 
+/** A URL column up to its query, in SQL. Drivers take any question mark for a placeholder, so none is written. */
+export function beforeQuery(strapi: Core.Strapi, column: string): string {
+  if (isMysql(strapi)) return `substring_index(${column}, char(63 using utf8mb4), 1)`;
+  return clientOf(strapi) === 'sqlite'
+    ? `substr(${column}, 1, instr(${column} || char(63), char(63)) - 1)`
+    : `split_part(${column}, chr(63), 1)`;
+}
+
 const setUp = new WeakSet<Knex.Transaction>();
 
 /** Strapi takes no options for a transaction, so its still empty one is begun again with these. */
@@ -49,6 +57,16 @@ export async function latestVideos<Row>(
 ): Promise<Row[]> {
   const query = videoQuery(strapi, where).select(select);
   return ((await readsSnapshot(strapi)) ? query.forUpdate() : query).execute<Row[]>();
+}
+
+/** The same for a plain query. */
+export async function latestRows<Row>(
+  strapi: Core.Strapi,
+  query: Knex.QueryBuilder
+): Promise<Row[]> {
+  const trx = await currentTransaction(strapi);
+  if (await readsSnapshot(strapi)) query.forUpdate();
+  return trx ? query.transacting(trx) : query;
 }
 
 /** Deletes videos that should be gone already, but that a plain read may not have seen. */

@@ -42,11 +42,17 @@ function listedNow(rows: Version[]): Version[] {
   );
 }
 
+// One that was published with its end already past never was.
+const wasListed = ({ modifiedOrder, listedFrom, listedUntil }: Version): boolean =>
+  Number(listedFrom) <= Date.now() &&
+  (!modifiedOrder || timeOfOrder(modifiedOrder) < Number(listedUntil));
+
+/** A row that has just expired counts too, since it will be gone when its date is looked for. */
 export const followPages =
   ({ strapi }: App): Follower =>
   async (before) =>
   (after) =>
-    notePages(strapi, listedNow([...before, ...after]));
+    notePages(strapi, [...before.filter(wasListed), ...listedNow(after)]);
 
 /** For a change that may have touched any page. */
 export const announceAll = (strapi: Core.Strapi, after = 0): Promise<void> =>
@@ -57,10 +63,6 @@ const arrivedIn = (strapi: Core.Strapi, after: number, until: number): Knex.Quer
   ['listed_from', 'listed_until'].map((column) =>
     videoTable(strapi).whereBetween(column, [after + 1, until])
   );
-
-// One that was published with its end already past was never listed.
-const wasListed = ({ modifiedOrder, listedUntil }: Version): boolean =>
-  !modifiedOrder || timeOfOrder(modifiedOrder) < Number(listedUntil);
 
 /** One instance at a time, from where the last left off, so dates that passed while none ran are told too. Gives how far. */
 const noteDates = (strapi: Core.Strapi): Promise<number> =>
@@ -82,7 +84,7 @@ const noteDates = (strapi: Core.Strapi): Promise<number> =>
     return now;
   });
 
-export async function startAnnouncing(app: App): Promise<void> {
+export async function startAnnouncing(app: App, loadSettings: () => Promise<void>): Promise<void> {
   const { strapi, settings, background } = app;
   startDelivering(app);
   startWorker(app, {
@@ -91,6 +93,8 @@ export async function startAnnouncing(app: App): Promise<void> {
     isSlow: true,
     gatherMs: GATHER_MS,
     async work(tasks) {
+      // Another instance may just have saved another address or webhook.
+      await loadSettings();
       const given: string[] = tasks.flatMap(({ detail }) => JSON.parse(String(detail)));
       const urls = new Set<string>();
       for await (const batch of inBatches(given, PAGES_AN_EVENT)) {

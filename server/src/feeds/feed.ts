@@ -1,8 +1,9 @@
 import type { Core } from '@strapi/strapi';
 import { isShownSql } from '../catalogue/audience';
 import { facetsOfFilter, facetToken } from '../catalogue/facets';
+import { beforeQuery } from '../db/dialect';
 import type { App } from '../settings';
-import { ANY_SITE, hostOf, PLAYLIST_MARKS, type FeedFilter, type NamedFeed } from '../shared';
+import { ANY_SITE, hostOf, PLAYLISTS, type FeedFilter, type NamedFeed } from '../shared';
 import { filterOf } from './filter';
 import { nameOf, type Range } from './ranges';
 
@@ -34,14 +35,18 @@ const anyOf = (conditions: string[]): string =>
 const allOf = (conditions: (string | false | undefined)[]): string =>
   conditions.filter(Boolean).join(' and ');
 
-const NO_PLAYLIST = PLAYLIST_MARKS.map((mark) => `lower(content_loc) not like '%${mark}%'`);
-const HAS_WHOLE_FILE = anyOf([
-  "download_loc <> ''",
-  `(${allOf(["content_loc <> ''", ...NO_PLAYLIST])})`,
-]);
+function hasWholeFileSql(strapi: Core.Strapi): string {
+  const noPlaylist = PLAYLISTS.map(
+    (extension) => `lower(${beforeQuery(strapi, 'content_loc')}) not like '%.${extension}'`
+  );
+  return anyOf(["download_loc <> ''", `(${allOf(["content_loc <> ''", ...noPlaylist])})`]);
+}
 
 const ofColumns = (strapi: Core.Strapi, { country, download }: FeedFilter): string =>
-  allOf([country && isShownSql(strapi, 'restriction', country), download && HAS_WHOLE_FILE]);
+  allOf([
+    country && isShownSql(strapi, 'restriction', country),
+    download && hasWholeFileSql(strapi),
+  ]);
 
 export function feedsOf(
   { strapi, settings: { bases, feeds } }: App,

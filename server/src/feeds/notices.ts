@@ -1,7 +1,7 @@
 import type { Core } from '@strapi/strapi';
 import type { Knex } from 'knex';
 import { timeOfOrder, timePart } from '../catalogue/order';
-import { deleteRows } from '../db/dialect';
+import { deleteRows, latestRows } from '../db/dialect';
 import { execute, idsOf, withDeadline } from '../db/transactions';
 import type { Notice } from '../formats/mrss';
 import type { App } from '../settings';
@@ -87,7 +87,7 @@ export async function readNotices(
 }
 
 export async function noticesAbout(strapi: Core.Strapi, guids: string[]): Promise<StoredNotice[]> {
-  const stored = await execute<StoredNotice[]>(strapi, table(strapi).whereIn('guid', guids));
+  const stored = await latestRows<StoredNotice>(strapi, table(strapi).whereIn('guid', guids));
   // PostgreSQL gives big integers as text.
   return stored.map((notice) => ({
     ...notice,

@@ -22,6 +22,7 @@ import {
 /* Keeps the notices true: a video that a feed has listed is either still in it, or has one. */
 
 const VIDEOS_AT_ONCE = 200;
+const LONGEST_SCAN_MS = 3_600_000;
 
 /** A published version in one feed, from and until. */
 export interface Stay {
@@ -60,6 +61,18 @@ const feedsWithNotices = ({ settings }: App): [string, NamedFeed][] =>
 const staysOf = (app: App, rows: Row[]): Stay[] =>
   feedsWithNotices(app).flatMap(([feed, filter]) =>
     rows.flatMap((row) => stayOf(feed, { filter, bases: app.settings.bases }, row) ?? [])
+  );
+
+/** The scan that follows a change of settings may not have reached these rows yet. */
+const formerStaysOf = (app: App, rows: Row[]): Stay[] =>
+  feedsWithNotices(app).flatMap(([feed]) =>
+    (app.settings.formerTerms[feed] ?? [])
+      .filter(({ until }) => until > Date.now() - LONGEST_SCAN_MS)
+      .flatMap((terms) =>
+        rows
+          .flatMap((row) => stayOf(feed, terms, row) ?? [])
+          .filter(({ modified }) => modified <= terms.until)
+      )
   );
 
 const noticeOf = (
@@ -158,7 +171,7 @@ export const followTakedowns =
       const rows = batch.every(isWhole)
         ? batch
         : restoreDates(await latestVideos<Row>(app.strapi, { id: idsOf(batch) }));
-      before.push(...staysOf(app, rows));
+      before.push(...staysOf(app, rows), ...formerStaysOf(app, rows));
     }
     return (after) =>
       updateNotices(

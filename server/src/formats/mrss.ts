@@ -6,11 +6,6 @@ const IN_CONTENT = fieldsWith(({ mrss }) => mrss?.content);
 const IN_COMMUNITY = fieldsWith(({ mrss }) => mrss?.community);
 const ATTRIBUTES = fieldsWith(({ mrss }) => mrss?.attribute);
 
-/** The fields of which an item says anything. */
-export const ITEM_FIELDS = [
-  ...new Set([IN_ITEM, IN_CONTENT, IN_COMMUNITY, ATTRIBUTES].flat().map(([field]) => field)),
-];
-
 const stamped = (guid: string, modified: number): string =>
   xml.text('guid', guid, { isPermaLink: 'false' }) +
   xml.text('dcterms:modified', w3cDate(modified));

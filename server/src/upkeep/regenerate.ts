@@ -2,11 +2,11 @@ import { recordChangeOfAll } from '../catalogue/changes';
 import type { Row } from '../catalogue/columns';
 import { REDERIVE_BATCH, refreshRows } from '../catalogue/rederive';
 import { aliased, videoTable } from '../catalogue/table';
-import { announceAll } from '../events/changes';
 import type { AppWithFeeds } from '../feeds';
 import type { Progress } from '../jobs/jobs';
 import type { JobResults } from '../shared';
 import { yieldToRequests } from '../util/batches';
+import { catchUp } from './terms';
 
 type Result = JobResults['regenerate'];
 
@@ -38,7 +38,7 @@ export async function regenerate(
     report((rows += batch.length), Number(total));
   }
   await recordChangeOfAll(app);
-  await announceAll(strapi);
+  await catchUp(app);
   feeds.planner.forget('all');
   await feeds.rebuild('all', pause);
   feeds.touch([]);

@@ -4,6 +4,7 @@ import type { Core } from '@strapi/strapi';
 import pLimit from 'p-limit';
 
 import { recordChangeOfAll, recordNewBases } from '../catalogue/changes';
+import { announceAll } from '../events/changes';
 import type { AppWithFeeds } from '../feeds';
 import { filterOf } from '../feeds/filter';
 import { indexNamedFeeds } from '../feeds/indexes';
@@ -91,7 +92,10 @@ export async function saveSettings(
 export function watchSettings(app: AppWithFeeds): void {
   const { strapi, settings, background } = app;
   async function countLocales(): Promise<void> {
-    settings.hasSeveralLocales = (await allLocales(strapi)).length > 1;
+    const hasSeveral = (await allLocales(strapi)).length > 1;
+    // Every page's JSON-LD gains or loses its language.
+    if (hasSeveral !== settings.hasSeveralLocales) await announceAll(strapi);
+    settings.hasSeveralLocales = hasSeveral;
   }
   strapi.db.lifecycles.subscribe({
     models: [LOCALE_UID],

@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Core } from '@strapi/strapi';
 import type { Row } from '../catalogue/columns';
 import { NEVER } from '../catalogue/derive';
 import { restoreDates } from '../catalogue/exact-dates';
-import { aliased, VIDEO_COLUMNS, videoTable } from '../catalogue/table';
+import { aliased, guidOf, VIDEO_COLUMNS, videoTable } from '../catalogue/table';
 import { whileLocked } from '../db/locks';
 import { announceAll } from '../events/changes';
 import { filterOf } from '../feeds/filter';
+import { noticesAbout } from '../feeds/notices';
 import { stayOf, updateNotices } from '../feeds/takedowns';
 import { oneAtATime, readState, writeState } from '../jobs/state';
 import { addTasks, finishTasks, startWorker } from '../jobs/tasks';
@@ -37,6 +39,22 @@ export async function formerTermsOf({
   return Object.fromEntries(recorded.map(([name, feed]) => [name, feed?.former]));
 }
 
+const scanForNotices = (strapi: Core.Strapi, feed: string, change: Change): Promise<void> =>
+  addTasks(
+    strapi,
+    'notices',
+    [0, ALL_KNOW_MS].map((delayMs) => ({ subject: feed, detail: JSON.stringify(change), delayMs }))
+  );
+
+/** After writes that no lifecycle saw. */
+export async function catchUp({ strapi, settings: { feeds, bases } }: App): Promise<void> {
+  await announceAll(strapi);
+  for (const [name, feed] of Object.entries(feeds).filter(([, { takedownDays }]) => takedownDays)) {
+    const terms = { filter: filterOf(feed), bases };
+    await scanForNotices(strapi, name, { old: terms, terms, until: Date.now() });
+  }
+}
+
 /** For the boot and for a save. An instance that only reads the settings may have another config file. */
 export function recordTerms(
   { strapi }: App,
@@ -57,12 +75,7 @@ export function recordTerms(
       const hasNotices = Boolean(feed.takedownDays);
       after[name] = { terms, hasNotices, former, seekParameter };
       if (hasNotices && (isChanged || !old?.hasNotices)) {
-        const detail = JSON.stringify({ old: old?.terms ?? terms, terms, until });
-        await addTasks(
-          strapi,
-          'notices',
-          [0, ALL_KNOW_MS].map((delayMs) => ({ subject: name, detail, delayMs }))
-        );
+        await scanForNotices(strapi, name, { old: old?.terms ?? terms, terms, until });
       }
       if (!name && old && (isChanged || old.seekParameter !== seekParameter)) {
         await announceAll(strapi);
@@ -104,10 +117,15 @@ async function followChange(
     .filter((row) => row.publishedAt && !(isSame && Number(row.listedUntil) === NEVER))
     .map((row) => ({ row, was: stayOf(feed, old, row), is: stayOf(feed, terms, row) }))
     .filter(({ was, is }) => (was && is ? is.until !== NEVER : (was ?? is)));
-  const documentIds = stays.map(({ row }) => row.documentId);
+  // A notice may be left from a time when the feed had none, or from before a write by SQL.
+  const noticed = new Set((await noticesAbout(strapi, rows.map(guidOf))).map(({ guid }) => guid));
+  const documentIds = [
+    ...stays.map(({ row }) => row),
+    ...rows.filter((row) => noticed.has(guidOf(row))),
+  ].map((row) => row.documentId);
   // One that was written after the change was never listed on the old terms.
   const before = stays.flatMap(({ was }) => (was && was.modified <= until ? was : []));
-  if (stays.length) {
+  if (documentIds.length) {
     await whileLocked(strapi, VIDEO_UID, documentIds, () =>
       updateNotices(app, documentIds, before)
     );

@@ -6,7 +6,7 @@ import type { FieldSpec } from './spec';
 
 export const downloadLoc: FieldSpec<string> = {
   ...urlKind('mediaUrl', 'file', (url) =>
-    /^(?:m3u8?|mpd)$/.test(extensionOf(url)) ? new Violation('fileIsPlaylist') : requireFile(url)
+    isPlaylist(url) ? new Violation('fileIsPlaylist') : requireFile(url)
   ),
   label: 'Download URL',
   hint: 'The whole file, for partners who host it themselves. Only feeds that give downloads have it.',

@@ -47,10 +47,9 @@ export const isReadByGoogle = (extension: string): boolean => READ_BY_GOOGLE.has
 export const mimeTypeOf = (extension: string): string | undefined =>
   READ_BY_GOOGLE.get(extension) ?? OTHER_VIDEO.get(extension);
 
-/** HLS and DASH. Feeds that need a whole file look for the same in SQL. */
-export const PLAYLIST_MARKS = ['.m3u', '.mpd'];
+/** HLS and DASH. */
+export const PLAYLISTS = ['m3u8', 'm3u', 'mpd'];
 
-export const isPlaylist = (url: string): boolean =>
-  PLAYLIST_MARKS.some((mark) => url.toLowerCase().includes(mark));
+export const isPlaylist = (url: string): boolean => PLAYLISTS.includes(extensionOf(url));
 
 export const UNKNOWN_FILE_TYPE = 'application/octet-stream';
