@@ -122,8 +122,8 @@ test('addresses, feeds and schedules are set on the page, but for what the file 
   await button(dialog, 'Save').click();
   await expect(dialog).toContainText('This is a required field');
   await dialog.getByLabel('Name', { exact: true }).fill('partner');
- const onlyFiles = dialog.getByRole('checkbox', { name: 'Only videos with a file' });
- await onlyFiles.click();
+  const onlyFiles = dialog.getByRole('checkbox', { name: 'Only videos with a file' });
+  await onlyFiles.click();
   await review(page, 'named-feed');
   await button(dialog, 'Save').click();
   await button(page, 'Edit partner').click();

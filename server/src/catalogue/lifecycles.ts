@@ -194,8 +194,9 @@ export function watchWrites(app: App, { followers, onUnseen, onCommitted }: List
     await noteBefore(event, params.where ?? {});
     // A row of format 1 first gets the hashes of what it says now, to compare with afterwards.
     const unhashed = publishedIn(event.state.before ?? []).filter(({ itemHashes }) => !itemHashes);
-    for await (const batch of inBatches(unhashed, REDERIVE_BATCH))
+    for await (const batch of inBatches(unhashed, REDERIVE_BATCH)) {
       await rederive(strapi, idsOf(batch), asEarlier);
+    }
   }
 
   // An update holds only some fields, so the rest is derived from the row afterwards.

@@ -42,7 +42,9 @@ export function restoreOwnSchema(strapi: Core.Strapi): void {
   );
   Object.assign(type.attributes, own.attributes);
   // On a new database the form starts from this layout, and would lack the app's fields for good.
-  const { layouts } = Reflect.get(type, 'config') as { layouts: { edit: { name: string; size: number }[][] } };
+  const { layouts } = Reflect.get(type, 'config') as {
+    layouts: { edit: { name: string; size: number }[][] };
+  };
   const placed = layouts.edit.flat().map(({ name }) => name);
   const unplaced = contentTypes.getVisibleAttributes(type).filter((name) => !placed.includes(name));
   layouts.edit.push(...unplaced.map((name) => [{ name, size: 12 }]));
