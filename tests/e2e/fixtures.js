@@ -103,6 +103,7 @@ const test = base.extend({
 /** In both themes: axe finds nothing serious in our components, and a screenshot is kept to look at. */
 async function review(page, name, size) {
   if (size) await page.setViewportSize(size);
+  await page.locator(OURS).first().waitFor({ state: 'attached' });
   await page.evaluate(require('axe-core').source);
   for (const colorScheme of ['dark', 'light']) {
     await page.emulateMedia({ colorScheme });

@@ -163,7 +163,7 @@ test("an app's required field holds back Ready, and its relation finds videos by
     await expect(panelOf(page)).toContainText('Ready to publish.');
     await page.getByRole('combobox', { name: 'sequel' }).pressSequentially('rye');
     await expect(page.getByRole('option', { name: /Rye loaf/ })).toBeVisible();
-    await page.goto('about:blank');
+    await page.close();
   } finally {
     await project.remove();
   }
