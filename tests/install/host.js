@@ -35,8 +35,8 @@ function createHost({ strapi, node, manager }) {
   const parent = fs.mkdtempSync(path.join(os.tmpdir(), 'video-sitemap-host-'));
   const directory = path.join(parent, 'app');
   const bin = nodeBin(node);
-  // An app of a later version is upgraded from this one, as users' are.
-  const [generator] = [strapi, '5.54.0'].sort();
+  // The app is made by an earlier generator and then upgraded, as users' are.
+  const generator = strapi < '5.54.0' ? '5.41.1' : '5.54.0';
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(?:npm_|NODE_ENV$)/.test(name)
   );
