@@ -73,9 +73,9 @@ async function publishInBrowser(app, title) {
 
 // 5.47.1 is the oldest Strapi that package.json claims.
 describe.each([
-  { strapi: '5.47.1', node: 20, manager: 'npm', from: 'tarball', isThorough: true },
+  { strapi: '5.47.1', node: 20, manager: 'npm', from: 'tarball' },
   { strapi: '5.54.0', node: 20, manager: 'pnpm', from: 'git' },
-  { strapi: '5.61.0', node: 24, manager: 'npm', from: 'git' },
+  { strapi: '5.61.0', node: 24, manager: 'npm', from: 'git', isThorough: true },
   { strapi: '5.61.0', node: 24, manager: 'pnpm', from: 'tarball' },
 ])('Strapi $strapi, Node $node, $manager, from $from', ({ from, isThorough, ...versions }) => {
   let host, app, token;
