@@ -1,5 +1,6 @@
 import { useTable } from '@strapi/strapi/admin';
 import type { ReactElement } from 'react';
+import { FindingsInBrief } from '../components/Findings';
 import { Stack } from '../components/Stack';
 import { StateBadge } from '../components/State';
 import { useRefetchWhenDue } from '../components/useRefetchWhenDue';
@@ -18,6 +19,7 @@ export default function StateCell({ documentId }: { documentId: string }): React
     <Stack gap={1} alignItems="flex-start" data-video-panel="cell">
       {video && <StateBadge {...video} />}
       {video && <Rights {...video} />}
+      {video && <FindingsInBrief {...video} />}
     </Stack>
   );
 }

@@ -14,23 +14,16 @@ export function CheckTab(): ReactElement {
   const { job } = checking;
   return (
     <JobSection kind="check" handle={checking}>
-      {job?.result && (
-        <>
-          <Text role="status">{t('check.result', { ...job.result })}</Text>
-          <RemoteTable
-            key={job.id}
-            route="GET /findings/check"
-            isPolling={checking.isBusy}
-            columns={[
-              [
-                t('common.video'),
-                (video) => <TitleLink to={videoPath(video)} title={video.title} />,
-              ],
-              [t('common.problem'), ({ findings }) => <Findings findings={findings} />],
-            ]}
-          />
-        </>
-      )}
+      {job?.result && <Text role="status">{t('check.result', { ...job.result })}</Text>}
+      <RemoteTable
+        key={job?.id}
+        route="GET /findings/check"
+        isPolling={checking.isBusy}
+        columns={[
+          [t('common.video'), (video) => <TitleLink to={videoPath(video)} title={video.title} />],
+          [t('common.problem'), ({ findings }) => <Findings findings={findings} />],
+        ]}
+      />
     </JobSection>
   );
 }

@@ -2,6 +2,7 @@ import { Flex } from '@strapi/design-system';
 import type { ReactElement } from 'react';
 
 import type { EntryVideos, ListedVideo } from '../../../server/src/shared';
+import { Findings } from '../components/Findings';
 import { ErrorNote, Note, Stack, Text } from '../components/Stack';
 import { explain, explainUnmade, StateBadge } from '../components/State';
 import { TitleLink } from '../components/TitleLink';
@@ -27,6 +28,7 @@ function Video(video: ListedVideo): ReactElement {
       {notes.map((note) => (
         <Note key={note.field + note.code}>{t.problem(note)}</Note>
       ))}
+      <Findings {...video} />
     </Stack>
   );
 }

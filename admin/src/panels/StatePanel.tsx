@@ -12,9 +12,9 @@ import { useAllowedFields } from '../fields/useFill';
 import { useFaultyAppFields } from '../strapi/validation';
 import { Translations } from './Translations';
 import { useSource } from '../fields/useSource';
-import { useMay, useRead } from '../strapi/requests';
+import { useRead } from '../strapi/requests';
 import { useText } from '../text';
-import { CheckButton } from './CheckButton';
+import { Checks } from './Checks';
 import { Output } from './Output';
 import { Problems } from './Problems';
 import { SearchPreview } from './SearchPreview';
@@ -27,7 +27,6 @@ type Props = VideoRef & { values: Unchecked; bases: Bases };
 const Report = memo(function Report({ values, bases, ...ref }: Props) {
   const t = useText();
   const source = useSource();
-  const mayCheck = useMay('check');
   const readable = useAllowedFields('canReadFields');
   const unseen = FIELD_NAMES.filter((field) => !readable.includes(field));
   const input = { ...ref, unseen, values: everyField((field) => values[field]) };
@@ -88,7 +87,7 @@ const Report = memo(function Report({ values, bases, ...ref }: Props) {
       <SearchPreview video={video} />
       <Stack>
         <Output output={valid ? preview?.output : undefined} />
-        {mayCheck && <CheckButton video={video} />}
+        <Checks {...ref} values={input.values} video={video} />
       </Stack>
     </Stack>
   );

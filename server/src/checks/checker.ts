@@ -2,105 +2,145 @@ import { setMaxListeners } from 'node:events';
 
 import { LRUCache } from 'lru-cache';
 
-import { FetchError, type Client } from '../outbound/client';
+import type { AppWithClient } from '../outbound/client';
+import { FetchError } from '../outbound/errors';
+import { MOST_IMAGE_BYTES } from '../outbound/images';
 import { hostOf, linksOf, withoutFragment } from '../shared';
-import type { CheckFinding, LinkRole, UncheckedReason, Video } from '../shared';
-import {
-  IMAGE_BYTES,
-  inspectCaptions,
-  inspectFile,
-  inspectPage,
-  inspectThumbnail,
-} from './inspect';
-import type { Inspect, Symptom } from './inspect';
+import type { CheckFinding, LinkRole, Video } from '../shared';
+import { forbidsIndexing, rulesInHeader } from './directives';
+import { inspectCaptions, inspectFile, inspectThumbnail } from './media';
+import { lookOnPage } from './on-page';
+import { inspectPage } from './page';
 import { politely } from './polite';
 import { createRobots } from './robots';
+import { checkSitemaps } from './sitemap';
+import { unchecked, type Fetched, type Symptom } from './symptom';
 
 interface Target {
-  crawler: string;
+  /** Each of them must be let in. */
+  crawlers: string[];
   maxBytes: number;
   ranged?: boolean;
-  inspect: Inspect;
+  /** Google indexes it, and does not merely fetch it. */
+  isIndexed?: boolean;
 }
 
-const TARGETS = {
-  page: { crawler: 'Googlebot', maxBytes: 256 * 1024, inspect: inspectPage },
-  image: { crawler: 'Googlebot-Image', maxBytes: IMAGE_BYTES, inspect: inspectThumbnail },
-  file: { crawler: 'Googlebot-Video', maxBytes: 1024, ranged: true, inspect: inspectFile },
-  player: { crawler: 'Googlebot', maxBytes: 1024, inspect: () => [] },
-  captions: { crawler: 'Googlebot', maxBytes: 1024, inspect: inspectCaptions },
-} satisfies Record<LinkRole, Target>;
+const TARGETS: Record<LinkRole, Target> = {
+  page: { crawlers: ['googlebot'], maxBytes: 2 * 2 ** 20, isIndexed: true },
+  image: {
+    crawlers: ['googlebot', 'googlebot-image'],
+    maxBytes: MOST_IMAGE_BYTES,
+    isIndexed: true,
+  },
+  file: {
+    crawlers: ['googlebot', 'googlebot-video'],
+    maxBytes: 1024,
+    ranged: true,
+    isIndexed: true,
+  },
+  player: { crawlers: ['googlebot'], maxBytes: 1024 },
+  captions: { crawlers: ['googlebot'], maxBytes: 1024 },
+};
 
-const LOGIN_PAGE = /(?:^|[/._-])(?:log-?[io]n|sign[-_]?in|sso|o?auth2?)(?:$|[/._?-])/i;
+// A whole part of the host or path. In a longer one it is as likely the subject of a video.
+const LOGIN_PAGE =
+  /\/(?:wp-|user[-_]?|service)?(?:log-?[io]n|sign[-_]?in|sso|o?auth2?)(?:$|[/.;])/i;
 
-const unchecked = (reason: UncheckedReason, status = 0): Symptom[] => [
-  { code: 'unchecked', reason, values: { status } },
-];
+const isLoginPage = (url: string): boolean => LOGIN_PAGE.test(url.split('?')[0]);
+
+function refusalIn(url: string, { status, url: reached }: Fetched): Symptom[] | undefined {
+  if ([401, 402, 403, 407].includes(status) || (isLoginPage(reached) && !isLoginPage(url))) {
+    return [{ code: 'login' }];
+  }
+  if (status === 404 || status === 410) return [{ code: 'missing', values: { status } }];
+  // Only an empty file has no first byte.
+  if (status === 416) return [{ code: 'notVideo' }];
+  return status >= 300 ? unchecked('status', status) : undefined;
+}
+
+/** What holds of a URL, and of a page also what it shows of each video. */
+interface Seen {
+  symptoms: Symptom[];
+  ofVideo?(video: Partial<Video>): Symptom[];
+}
 
 export type Checker = (video: Partial<Video>) => Promise<CheckFinding[]>;
 
 /** Checks videos for the length of one run, and fetches what they share only once. */
-export function createChecker(client: Client, sitemapUrls: string[], cancel: AbortSignal): Checker {
+export function createChecker(
+  { strapi, client }: AppWithClient,
+  sitemapUrls: string[],
+  cancel: AbortSignal
+): Checker {
   const signal = AbortSignal.any([cancel]);
   // Every request in flight listens.
   setMaxListeners(0, signal);
   const fetchStart = politely(client, signal);
   const robotsOf = createRobots(fetchStart);
-  const recent = new LRUCache<string, Promise<Symptom[]>>({ max: 2000 });
+  const sitemapSymptoms = checkSitemaps(sitemapUrls, fetchStart, robotsOf);
+  const recentMedia = new LRUCache<string, Promise<Seen>>({ max: 2000 });
+  // What is kept of a page is larger, and its videos come one after another.
+  const recentPages = new LRUCache<string, Promise<Seen>>({ max: 40 });
 
-  async function robotsSymptoms(url: string, { crawler }: Target): Promise<Symptom[]> {
+  async function robotsSymptoms(url: string, { crawlers }: Target): Promise<Symptom[]> {
     const robots = await robotsOf(url);
     if (!robots) return unchecked('robots');
-    return robots.allows(url, crawler) ? [] : [{ code: 'robots', values: { host: hostOf(url) } }];
+    const isAllowed = crawlers.every((crawler) => robots.allows(url, crawler));
+    return isAllowed ? [] : [{ code: 'robots', values: { host: hostOf(url) } }];
   }
 
-  async function fetchSymptoms(url: string, target: Target): Promise<Symptom[]> {
-    if (url.startsWith('ftp:')) return unchecked('ftp');
+  async function inspect(role: LinkRole, url: string, reply: Fetched): Promise<Seen> {
+    if (role === 'page') {
+      const { symptoms, content } = inspectPage(url, reply);
+      return { symptoms, ofVideo: lookOnPage(content) };
+    }
+    const inspectors = { image: inspectThumbnail, file: inspectFile, captions: inspectCaptions };
+    return { symptoms: role === 'player' ? [] : await inspectors[role](reply, strapi) };
+  }
+
+  async function look(role: LinkRole, url: string): Promise<Seen> {
+    const target = TARGETS[role];
+    if (url.startsWith('ftp:')) return { symptoms: unchecked('ftp') };
     const barred = await robotsSymptoms(url, target);
-    if (barred[0]?.code === 'robots') return barred;
+    if (barred[0]?.code === 'robots') return { symptoms: barred };
     const reply = await fetchStart(url, target.maxBytes, target.ranged);
-    if (!reply) return unchecked('rateLimited');
+    if (!reply) return { symptoms: unchecked('rateLimited') };
+    const refusal = refusalIn(url, reply);
+    if (refusal) return { symptoms: refusal };
 
-    const { status } = reply;
-    const moved = reply.url !== url;
-    const movedToLogin = moved && LOGIN_PAGE.test(reply.url.split('?')[0]) && !LOGIN_PAGE.test(url);
-    if ([401, 402, 403, 407].includes(status) || movedToLogin) return [{ code: 'login' }];
-    if (status === 404 || status === 410) return [{ code: 'missing', values: { status } }];
-    if (status >= 300) return unchecked('status', status);
-    const symptoms = target.inspect(url, reply);
-    return [
-      ...symptoms,
-      ...(moved && !barred.length ? await robotsSymptoms(reply.url, target) : barred),
-    ];
+    const { symptoms, ofVideo } = await inspect(role, url, reply);
+    const isMarked =
+      target.isIndexed && forbidsIndexing(rulesInHeader(reply, target.crawlers), role !== 'page');
+    if (isMarked && !symptoms.some(({ code }) => code === 'noindex'))
+      symptoms.push({ code: 'noindex' });
+    const isMoved = reply.url !== url && !barred.length;
+    symptoms.push(...(isMoved ? await robotsSymptoms(reply.url, target) : barred));
+    return { symptoms, ofVideo };
   }
 
-  /** A sitemap speaks for another host's pages only when that host's robots.txt names it. */
-  async function sitemapSymptoms(page: string): Promise<Symptom[]> {
-    if (hostOf(page) === hostOf(sitemapUrls[0])) return [];
-    const robots = await robotsOf(page).catch(() => undefined);
-    const paths = sitemapUrls.map((url) => new URL(page).origin + url.slice(url.lastIndexOf('/')));
-    // The site may also serve the feeds through a proxy rule.
-    const isNamed =
-      !robots || robots.sitemaps.some((url) => sitemapUrls.includes(url) || paths.includes(url));
-    return isNamed
-      ? []
-      : [{ code: 'sitemapNotNamed', values: { host: hostOf(page), sitemap: sitemapUrls[0] } }];
-  }
-
-  async function symptomsOf(role: LinkRole, url: string): Promise<Symptom[]> {
-    const symptoms = await fetchSymptoms(withoutFragment(url), TARGETS[role]).catch((error) => {
-      if (error instanceof FetchError) return unchecked(error.failure);
-      throw error;
-    });
-    return role === 'page' ? [...symptoms, ...(await sitemapSymptoms(url))] : symptoms;
+  function seenAt(role: LinkRole, url: string): Promise<Seen> {
+    const recent = role === 'page' ? recentPages : recentMedia;
+    const seen =
+      recent.get(role + url) ??
+      look(role, withoutFragment(url)).catch((error) => {
+        if (error instanceof FetchError) return { symptoms: unchecked(error.failure) };
+        throw error;
+      });
+    recent.set(role + url, seen);
+    return seen;
   }
 
   return async (video) => {
     const findings = linksOf(video).map(async ({ field, url, role }) => {
       if (!role) return [];
-      const symptoms = recent.get(role + url) ?? symptomsOf(role, url);
-      recent.set(role + url, symptoms);
-      return (await symptoms).map((symptom) => ({ field, url, ...symptom }));
+      const { symptoms, ofVideo } = await seenAt(role, url);
+      const ofSitemaps = role === 'page' ? await sitemapSymptoms(url) : [];
+      return [...symptoms, ...(ofVideo?.(video) ?? []), ...ofSitemaps].map((symptom) => ({
+        field,
+        url,
+        ...symptom,
+        at: Date.now(),
+      }));
     });
     return (await Promise.all(findings)).flat();
   };

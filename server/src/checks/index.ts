@@ -2,25 +2,52 @@ import type { AppWithFeeds } from '../feeds';
 import { MAIN_FEED, sitemapPath } from '../feeds/feed';
 import { toPages, wholePagesIn, type Listed } from '../feeds/pages';
 import { WHOLE } from '../feeds/ranges';
-import { addFindings, clearFindings } from '../jobs/findings';
 import type { Progress } from '../jobs/jobs';
+import { readState, writeState } from '../jobs/state';
 import type { AppWithClient } from '../outbound/client';
 import { countFound } from '../reports/search';
-import { checkVideo, type CheckCounts, type CheckFinding, type Unchecked } from '../shared';
+import { checkVideo, linksOf } from '../shared';
+import type { CheckCounts, CheckFinding, Unchecked, Video, VideoRef } from '../shared';
 import { inBatches } from '../util/batches';
 import { createChecker, type Checker } from './checker';
+import { prune, record, type Checked } from './record';
+import { isReal } from './symptom';
 
-type Checking = AppWithFeeds & AppWithClient;
+export type Checking = AppWithFeeds & AppWithClient;
 
 const VIDEOS_AT_ONCE = 20;
+const LAST_BASE = 'check-base';
 
-function checkerFor(app: Checking, base: string, signal = app.background.signal): Checker {
-  const sitemapUrls = app.feeds.all().map((feed) => base + sitemapPath(feed));
-  return createChecker(app.client, sitemapUrls, signal);
+/** With no `feedsUrl`, only a request knows where the feeds are. A check that has none takes the last one's. */
+async function checkerFor(
+  app: Checking,
+  signal: AbortSignal,
+  ofRequest?: string
+): Promise<Checker> {
+  const last = await readState<string>(app.strapi, LAST_BASE);
+  if (ofRequest && ofRequest !== last) await writeState(app.strapi, LAST_BASE, ofRequest);
+  const base = app.settings.feedsUrl ?? ofRequest ?? last;
+  return createChecker(
+    app,
+    base ? app.feeds.all().map((feed) => base + sitemapPath(feed)) : [],
+    signal
+  );
 }
 
-export const checkOne = (app: Checking, base: string, values: Unchecked): Promise<CheckFinding[]> =>
-  checkerFor(app, base)(checkVideo(values, app.settings.bases).video);
+const urlsOf = (video: Partial<Video>): string[] => linksOf(video).map(({ url }) => url);
+
+/** With `ref`, what is found is kept for that video. */
+export async function checkOne(
+  app: Checking,
+  base: string,
+  values: Unchecked,
+  ref?: VideoRef
+): Promise<CheckFinding[]> {
+  const { video } = checkVideo(values, app.settings.bases);
+  const findings = await (await checkerFor(app, app.background.signal, base))(video);
+  if (ref) await record(app, [{ ref, urls: urlsOf(video), findings }]);
+  return findings;
+}
 
 async function* listedVideos({ strapi, settings }: Checking): AsyncGenerator<Listed> {
   for await (const rows of wholePagesIn(strapi, MAIN_FEED, WHOLE, 250)) {
@@ -30,30 +57,38 @@ async function* listedVideos({ strapi, settings }: Checking): AsyncGenerator<Lis
 
 function resultOf(findings: CheckFinding[]): keyof CheckCounts {
   if (!findings.length) return 'passed';
-  return findings.some(({ code }) => code !== 'unchecked') ? 'failed' : 'unchecked';
+  return findings.some(isReal) ? 'failed' : 'unchecked';
+}
+
+export interface CheckOptions {
+  base?: string;
+  /** Hears of each few videos, and of those among them that have a new fault. */
+  onChecked?(all: Checked[], worse: Checked[]): void;
 }
 
 export async function checkAll(
   app: Checking,
-  base: string,
-  { signal, report }: Progress<CheckCounts>
+  { signal, report }: Progress<CheckCounts>,
+  { base, onChecked }: CheckOptions
 ): Promise<CheckCounts> {
-  const check = checkerFor(app, base, signal);
+  const check = await checkerFor(app, signal, base);
   const total = await countFound(app, { group: 'listed' });
   const counts = { passed: 0, failed: 0, unchecked: 0 };
-  await clearFindings(app.strapi, 'check');
 
   for await (const batch of inBatches(listedVideos(app), VIDEOS_AT_ONCE)) {
     signal.throwIfAborted();
     const checked = await Promise.all(
       batch.map(async ({ row: { documentId, locale }, video }) => ({
-        data: { documentId, locale, title: video.title, findings: await check(video) },
+        ref: { documentId, locale },
+        urls: urlsOf(video),
+        findings: await check(video),
       }))
     );
-    for (const { data } of checked) counts[resultOf(data.findings)]++;
-    const faulty = checked.filter(({ data }) => data.findings.length);
-    await addFindings(app.strapi, 'check', faulty);
+    for (const { findings } of checked) counts[resultOf(findings)]++;
+    const worse = await app.background.retry('Saving findings', () => record(app, checked));
+    onChecked?.(checked, worse);
     report(counts.passed + counts.failed + counts.unchecked, total, counts);
   }
+  await prune(app);
   return counts;
 }

@@ -4,6 +4,7 @@ import { LRUCache } from 'lru-cache';
 import pLimit, { type Limit } from 'p-limit';
 
 import type { Client, Reply } from '../outbound/client';
+import type { Fetched } from './symptom';
 
 const AT_ONCE_PER_HOST = 3;
 const RETRIES = 2;
@@ -15,7 +16,7 @@ export type FetchStart = (
   url: string,
   maxBytes: number,
   ranged?: boolean
-) => Promise<(Reply & { body: Buffer }) | undefined>;
+) => Promise<Fetched | undefined>;
 
 function pauseAskedBy(reply: Reply): number | undefined {
   const asked = reply.header('retry-after');

@@ -59,6 +59,7 @@ export async function describeReadable(
     shown.push({
       ...video,
       title: readable.includes('title') ? video.title : null,
+      findings: video.findings.filter(({ field }) => readable.includes(field)),
       rights: Object.fromEntries(rights),
     });
   }
@@ -134,11 +135,6 @@ export const search: Controller<'GET /videos'> = async (app, ctx) => {
 
 export const count: Controller<'GET /count'> = async (app, ctx) =>
   countFound(app, await searchFor(app, ctx, readFilter(ctx)));
-
-export const checkFindings: Controller<'GET /findings/check'> = ({ strapi }, ctx) => {
-  const { keep } = accessTo(strapi, ctx);
-  return pageOfFindings(strapi, 'check', readOffset(ctx).offset, (found) => keep('read', found));
-};
 
 const ofReadableEntries =
   ({ strapi }: Runtime, ctx: Context) =>

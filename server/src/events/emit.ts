@@ -1,13 +1,13 @@
 import { atomically } from '../db/transactions';
 import { addTasks, delayAfter, finishTasks, startWorker, type Task } from '../jobs/tasks';
 import type { App } from '../settings';
-import { PLUGIN_ID, type ChangeEvent, type ImportAlert } from '../shared';
+import { PLUGIN_ID, type ChangeEvent, type Alert } from '../shared';
 import { allWebhooks, callWebhook } from '../strapi/webhooks';
 import { describeError } from '../util/background';
 
 interface Payloads {
   change: ChangeEvent;
-  alert: ImportAlert;
+  alert: Alert;
 }
 
 // With the pauses between them, this is about a day and a half.

@@ -2,10 +2,17 @@ import { errors } from '@strapi/utils';
 
 import { emit } from '../events/emit';
 import type { Jobs, Progress } from '../jobs/jobs';
+import { startAwaited, whenFree, type Schedule, type Started } from '../jobs/schedules';
 import { readState, writeState } from '../jobs/state';
 import type { AppWithClient } from '../outbound/client';
-import { PLUGIN_ID, type ImportAlert, type ImportResult, type JobResults } from '../shared';
-import { describeError, isServing } from '../util/background';
+import {
+  PLUGIN_ID,
+  type Alert,
+  type ImportProblem,
+  type ImportResult,
+  type JobResults,
+} from '../shared';
+import { describeError } from '../util/background';
 import { hashToText } from '../util/hash';
 import type { Validators } from './files/url';
 import { toImport } from './lists/request';
@@ -14,7 +21,6 @@ import { runAndRecord } from './reports/record';
 
 type Scheduler = AppWithClient & { jobs: Jobs };
 
-const LONGEST_PAUSE_MS = 10_000;
 // What a list means can change while its bytes do not, as when a date in it arrives.
 const TRUST_UNCHANGED_MS = 86_400_000;
 
@@ -65,7 +71,7 @@ async function runScheduled(
 async function alertOfFailure(app: Scheduler, name: string, error: unknown): Promise<void> {
   const { strapi, background } = app;
   if (background.signal.aborted) return;
-  const alert: ImportAlert = { kind: 'import', name, message: describeError(error) };
+  const alert: Alert = { kind: 'import', name, message: describeError(error) };
   strapi.log.warn(`[${PLUGIN_ID}] The import "${name}" failed: ${alert.message}`);
   await emit(app, 'alert', alert);
 }
@@ -75,52 +81,35 @@ export async function startScheduled(
   app: Scheduler,
   name: string,
   notSince?: number
-): Promise<{ ended: Promise<ImportResult> } | undefined> {
+): Promise<Started<ImportResult>> {
   if (!Object.hasOwn(app.settings.imports, name)) {
     throw new errors.ValidationError(`The imports setting has no entry "${name}".`);
   }
-  let hand: (run: Promise<ImportResult>) => void;
-  const ended = new Promise<ImportResult>((resolve) => (hand = resolve));
-  ended.catch((error) =>
-    app.background.start('Sending an alert', () => alertOfFailure(app, name, error))
-  );
-  const job = await app.jobs.tryStart<'import'>(
+  // The problems are in the report, and too many for the job's state.
+  let problems: ImportProblem[] = [];
+  const started = await startAwaited<'import'>(
+    app.jobs,
     `import-${name}`,
     async (progress) => {
-      hand(runScheduled(app, name, progress));
-      // The problems are in the report, and too many for the job's state.
-      return { ...(await ended), problems: undefined };
+      const { problems: found, ...counts } = await runScheduled(app, name, progress);
+      problems = found;
+      return counts;
     },
     notSince
   );
-  return job && { ended };
+  const ended = started?.ended.then((counts) => ({ ...counts, problems }));
+  ended?.catch((error) =>
+    app.background.start('Sending an alert', () => alertOfFailure(app, name, error))
+  );
+  return ended && { ended };
 }
 
-/** Waits for a run that is under way, which may have read the list before it changed. */
-export async function runNow(app: Scheduler, name: string): Promise<ImportResult> {
-  for (; ; await app.background.sleep(250)) {
-    const started = await startScheduled(app, name);
-    if (started) return started.ended;
-  }
-}
+export const runNow = (app: Scheduler, name: string): Promise<ImportResult> =>
+  whenFree(app, () => startScheduled(app, name));
 
-export function startSchedules(app: Scheduler): void {
-  const { strapi, settings, background } = app;
-  const periods = (): [string, number][] =>
-    Object.entries(settings.imports).map(([name, { everyMinutes }]) => [
-      name,
-      everyMinutes * 60_000,
-    ]);
-  background.keepRunning('Schedules', async () => {
-    for (;;) {
-      const pause = Math.min(LONGEST_PAUSE_MS, ...periods().map(([, everyMs]) => everyMs / 4));
-      await background.sleep(Math.max(pause, 250));
-      if (!isServing(strapi)) continue;
-      for (const [name, everyMs] of periods()) {
-        background.start(`The schedule "${name}"`, () =>
-          startScheduled(app, name, Date.now() - everyMs)
-        );
-      }
-    }
-  });
-}
+export const importSchedules = (app: Scheduler): Schedule[] =>
+  Object.entries(app.settings.imports).map(([name, { everyMinutes }]) => ({
+    name,
+    everyMs: everyMinutes * 60_000,
+    start: (notSince) => startScheduled(app, name, notSince),
+  }));

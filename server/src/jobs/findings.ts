@@ -2,7 +2,7 @@ import type { Core } from '@strapi/strapi';
 import type { Knex } from 'knex';
 
 import { deleteRows } from '../db/dialect';
-import { idsOf } from '../db/transactions';
+import { atomically, idsOf } from '../db/transactions';
 import { PAGE_SIZE, scrub, toPage, type FindingsByKind, type Page } from '../shared';
 import { addModel } from '../strapi/database';
 import { inBatches, yieldToRequests } from '../util/batches';
@@ -36,10 +36,6 @@ export async function addFindings<Kind extends FindingKind>(
   }
 }
 
-export async function clearFindings(strapi: Core.Strapi, kind: FindingKind): Promise<void> {
-  await strapi.db.query(UID).deleteMany({ where: { kind } });
-}
-
 export async function clearSubjects(strapi: Core.Strapi, subjects: string[]): Promise<void> {
   // By id: on MySQL, deleting by subject would lock gaps that other editors need.
   const old: { id: number }[] = await strapi.db
@@ -51,35 +47,34 @@ export async function clearSubjects(strapi: Core.Strapi, subjects: string[]): Pr
 export const findingTable = (strapi: Core.Strapi): Knex.QueryBuilder =>
   strapi.db.getConnection(TABLE);
 
-type Keep<Kind extends FindingKind> = (
-  found: FindingsByKind[Kind][]
-) => Promise<FindingsByKind[Kind][]>;
+/** Of a few findings, those that the reader may see, as they are shown. */
+type Keep<Kind extends FindingKind, Shown> = (found: FindingsByKind[Kind][]) => Promise<Shown[]>;
 
-/** In batches, of each of which `keep` gives those that the reader may see. */
-async function* findingsOf<Kind extends FindingKind>(
+/** In batches. */
+export async function* findingsOf<Kind extends FindingKind>(
   strapi: Core.Strapi,
-  kind: Kind,
-  keep: Keep<Kind>
+  kind: Kind
 ): AsyncGenerator<FindingsByKind[Kind][]> {
   for (let after = 0; ; await yieldToRequests()) {
     const rows: (Finding<Kind> & { id: number })[] = await strapi.db
       .query(UID)
-      .findMany({ where: { kind, id: { $gt: after } }, orderBy: 'id', limit: 500 });
+      .findMany({ where: { kind, id: { $gt: after } }, orderBy: 'id', limit: 250 });
     if (!rows.length) return;
     after = rows[rows.length - 1].id;
-    yield await keep(rows.map(({ data }) => data));
+    yield rows.map(({ data }) => data);
   }
 }
 
-export async function pageOfFindings<Kind extends FindingKind>(
+export async function pageOfFindings<Kind extends FindingKind, Shown>(
   strapi: Core.Strapi,
   kind: Kind,
   offset: number,
-  keep: Keep<Kind>
-): Promise<Page<FindingsByKind[Kind]>> {
-  const found: FindingsByKind[Kind][] = [];
+  keep: Keep<Kind, Shown>
+): Promise<Page<Shown>> {
+  const found: Shown[] = [];
   let toSkip = offset;
-  for await (const kept of findingsOf(strapi, kind, keep)) {
+  for await (const batch of findingsOf(strapi, kind)) {
+    const kept = await keep(batch);
     found.push(...kept.slice(toSkip));
     if (found.length > PAGE_SIZE) break;
     toSkip = Math.max(toSkip - kept.length, 0);
@@ -87,22 +82,41 @@ export async function pageOfFindings<Kind extends FindingKind>(
   return toPage(found);
 }
 
-export async function findingsAbout(
+export async function findingsAbout<Kind extends FindingKind>(
   strapi: Core.Strapi,
-  subject: string
-): Promise<FindingsByKind['sync'][]> {
-  const rows: Finding<'sync'>[] = await strapi.db
+  subjects: string[]
+): Promise<FindingsByKind[Kind][]> {
+  const rows: Finding<Kind>[] = await strapi.db
     .query(UID)
-    .findMany({ where: { subject }, orderBy: 'id' });
+    .findMany({ where: { subject: subjects }, orderBy: 'id' });
   return rows.map(({ data }) => data);
+}
+
+/** Format 1 kept a check's findings under no subject. */
+export async function nameSubjects(
+  strapi: Core.Strapi,
+  subjectOf: (data: FindingsByKind['check']) => string
+): Promise<void> {
+  const query = strapi.db.query(UID);
+  for (; ; await yieldToRequests()) {
+    const rows: (Finding<'check'> & { id: number })[] = await query.findMany({
+      where: { kind: 'check', subject: null },
+      limit: 50,
+    });
+    if (!rows.length) return;
+    await atomically(strapi, async () => {
+      for (const { id, data } of rows)
+        await query.updateMany({ where: { id }, data: { subject: subjectOf(data) } });
+    });
+  }
 }
 
 export async function countFindings<Kind extends FindingKind>(
   strapi: Core.Strapi,
   kind: Kind,
-  keep: Keep<Kind>
+  keep: Keep<Kind, unknown>
 ): Promise<number> {
   let total = 0;
-  for await (const kept of findingsOf(strapi, kind, keep)) total += kept.length;
+  for await (const batch of findingsOf(strapi, kind)) total += (await keep(batch)).length;
   return total;
 }

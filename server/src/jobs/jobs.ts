@@ -38,7 +38,7 @@ export function endOf(
 }
 
 /** One job runs in a slot at a time. Each kind is a slot, and so is each scheduled import. */
-type Slot = JobKind | `import-${string}`;
+export type Slot = JobKind | `import-${string}`;
 
 type Work<Kind extends JobKind> = (
   progress: Progress<JobResults[Kind]>

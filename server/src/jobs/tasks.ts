@@ -1,7 +1,7 @@
 import type { Core } from '@strapi/strapi';
 import type { Knex } from 'knex';
 
-import { deleteRows } from '../db/dialect';
+import { deleteRows, tableById } from '../db/dialect';
 import { afterCommit, execute, idsOf, withDeadline } from '../db/transactions';
 import type { App } from '../settings';
 import { addModel } from '../strapi/database';
@@ -99,12 +99,12 @@ async function takeTasks(
   most: number
 ): Promise<Task[] | undefined> {
   const now = Date.now();
-  const due = (): Knex.QueryBuilder => withDeadline(tasks(strapi, kind).where('due', '<=', now));
-  const found: Task[] = await due().select(COLUMNS).orderBy('due').limit(most);
+  const due = withDeadline(tasks(strapi, kind).where('due', '<=', now));
+  const found: Task[] = await due.select(COLUMNS).orderBy('due').limit(most);
   if (!found.length) return undefined;
-  const taken = await due()
-    .whereIn('id', idsOf(found))
-    .update({ due: now + LEASE_MS });
+  // By id alone: on MySQL, the other index would wait for tasks that are not committed yet.
+  const stillDue = tableById(strapi, UID).whereIn('id', idsOf(found)).where('due', '<=', now);
+  const taken = await withDeadline(stillDue.update({ due: now + LEASE_MS }));
   return taken ? found : [];
 }
 

@@ -1,33 +1,28 @@
-import dns from 'node:dns';
-import { isIP, type LookupFunction } from 'node:net';
+import { pipeline, type Readable, type Transform } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
+import { createBrotliDecompress, createUnzip } from 'node:zlib';
 
-import { Agent, request, type Dispatcher } from 'undici';
+import { request } from 'undici';
 
 import { version } from '../../../package.json';
 import { GENERATOR } from '../formats/xml';
 import type { App, Settings } from '../settings';
-import { isPublicAddress, parseUrl, withoutBrackets, type FetchFailure } from '../shared';
+import { parseUrl } from '../shared';
+import { FetchError } from './errors';
+import { createRoutes } from './routes';
 
 const USER_AGENT = `${GENERATOR}/${version}`;
 
 const MOST_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];
 
-const EXPLANATIONS: Record<FetchFailure, string> = {
-  notPublic:
-    'it is not a public http(s) address. To allow its host, add it to outbound.allowedHosts',
-  timeout: 'the server took too long to answer',
-  unreachable: 'the server could not be reached',
-  tooLarge: 'the answer is too large',
-  redirects: 'it redirects too many times',
-};
-
-export class FetchError extends Error {
-  constructor(readonly failure: FetchFailure) {
-    super(EXPLANATIONS[failure]);
-  }
-}
+// Some servers compress whether or not they were asked to.
+const UNPACKERS = new Map<string, () => Transform>([
+  ['gzip', createUnzip],
+  ['x-gzip', createUnzip],
+  ['deflate', createUnzip],
+  ['br', createBrotliDecompress],
+]);
 
 export interface FetchOptions {
   maxBytes: number;
@@ -35,6 +30,8 @@ export interface FetchOptions {
   truncate?: boolean;
   timeoutMs?: number;
   headers?: Record<string, string>;
+  /** Undo a Content-Encoding. `maxBytes` then counts what comes out. */
+  unpack?: boolean;
   signal?: AbortSignal;
 }
 
@@ -58,32 +55,10 @@ export interface Client {
 
 export type AppWithClient = App & { client: Client };
 
-// The socket connects to the addresses checked here, so a second DNS answer cannot differ.
-const lookUpPublic: LookupFunction = (host, options, done) =>
-  dns.lookup(host, { ...options, all: true }, (error, found) => {
-    if (error) done(error, []);
-    else if (!found.every(({ address }) => isPublicAddress(address))) {
-      done(new FetchError('notPublic'), []);
-    } else if (options.all) done(null, found);
-    else done(null, found[0].address, found[0].family);
-  });
-
 /** The plugin's only way out to the network. */
-export function createClient({ allowedHosts, timeoutMs }: Settings['outbound']): Client {
-  const guarded = new Agent({ connect: { lookup: lookUpPublic } });
-  const trusting = new Agent();
-
-  function dispatcherFor(url: URL | undefined): Agent {
-    if (!url || !/^https?:$/.test(url.protocol)) throw new FetchError('notPublic');
-    const port = url.port || (url.protocol === 'https:' ? 443 : 80);
-    if ([url.hostname, `${url.hostname}:${port}`].some((host) => allowedHosts.includes(host))) {
-      return trusting;
-    }
-    // An address is never looked up, so it is checked here.
-    const address = withoutBrackets(url.hostname);
-    if (isIP(address) && !isPublicAddress(address)) throw new FetchError('notPublic');
-    return guarded;
-  }
+export function createClient(settings: Settings['outbound']): Client {
+  const { timeoutMs } = settings;
+  const routes = createRoutes(settings);
 
   const stream: Client['stream'] = async (start, options, use) => {
     options.signal?.throwIfAborted();
@@ -104,7 +79,7 @@ export function createClient({ allowedHosts, timeoutMs }: Settings['outbound']):
       );
     }
 
-    async function* capped(body: Dispatcher.ResponseData['body']): AsyncGenerator<Buffer> {
+    async function* capped(body: Readable): AsyncGenerator<Buffer> {
       let room = options.maxBytes;
       try {
         for await (const chunk of body as AsyncIterable<Buffer>) {
@@ -121,10 +96,11 @@ export function createClient({ allowedHosts, timeoutMs }: Settings['outbound']):
     try {
       let url = parseUrl(start);
       for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
-        const dispatcher = dispatcherFor(url);
-        const { statusCode, headers, body } = await request(String(url), {
+        if (!url) throw new FetchError('notPublic');
+        const { dispatcher, target } = await routes.to(url).catch(fail);
+        const { statusCode, headers, body } = await request(target, {
           dispatcher,
-          headers: { 'user-agent': USER_AGENT, ...options.headers },
+          headers: { host: url.host, 'user-agent': USER_AGENT, ...options.headers },
           signal: abort.signal,
           // A server that has stopped sending is not given the whole of a long download's time.
           headersTimeout: timeoutMs,
@@ -134,7 +110,12 @@ export function createClient({ allowedHosts, timeoutMs }: Settings['outbound']):
         body.on('error', () => undefined);
         const header = (name: string): string => [headers[name] ?? ''].flat().join('\n');
         if (!REDIRECTS.includes(statusCode) || !header('location')) {
-          return await use({ status: statusCode, url: String(url), header }, capped(body));
+          const unpacker =
+            options.unpack &&
+            statusCode === 200 &&
+            UNPACKERS.get(header('content-encoding').toLowerCase());
+          const content = unpacker ? pipeline(body, unpacker(), () => undefined) : body;
+          return await use({ status: statusCode, url: String(url), header }, capped(content));
         }
         body.destroy();
         url = parseUrl(header('location'), String(url));
@@ -150,9 +131,10 @@ export function createClient({ allowedHosts, timeoutMs }: Settings['outbound']):
   return {
     stream,
     get: (url, options) =>
-      stream(url, options, async (reply, body) => ({ ...reply, body: await buffer(body) })),
-    async close() {
-      await Promise.all([guarded.destroy(), trusting.destroy()]);
-    },
+      stream(url, { ...options, unpack: true }, async (reply, body) => ({
+        ...reply,
+        body: await buffer(body),
+      })),
+    close: routes.close,
   };
 }

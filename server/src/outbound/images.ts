@@ -1,9 +1,10 @@
 import probe, { type ProbeResult } from 'probe-image-size';
 
 import type { Thumbnail } from '../shared';
-import { FetchError, type Client } from './client';
+import type { Client } from './client';
+import { FetchError } from './errors';
 
-const MAX_BYTES = 8 * 2 ** 20;
+export const MOST_IMAGE_BYTES = 8 * 2 ** 20;
 
 /** The thumbnail formats that Google reads. */
 const IMAGE_TYPES = ['avif', 'bmp', 'gif', 'jpg', 'png', 'svg', 'webp'];
@@ -17,7 +18,7 @@ export function readImage(bytes: Buffer): ProbeResult | undefined {
 /** As a data URL, which the admin panel's content security policy already allows. */
 export async function fetchThumbnail(client: Client, url: string): Promise<Thumbnail | null> {
   try {
-    const { status, body } = await client.get(url, { maxBytes: MAX_BYTES });
+    const { status, body } = await client.get(url, { maxBytes: MOST_IMAGE_BYTES });
     const image = status === 200 && readImage(body);
     return image ? { dataUrl: `data:${image.mime};base64,${body.toString('base64')}` } : null;
   } catch (error) {

@@ -1,12 +1,23 @@
+import type { Core } from '@strapi/strapi';
+
 import type { ImportMemory, Row } from '../catalogue/columns';
 import { NEVER } from '../catalogue/derive';
 import { restoreDates } from '../catalogue/exact-dates';
 import { aliased, guidOf, versionsOf, VIDEO_COLUMNS, videoTable } from '../catalogue/table';
 import type { Versions } from '../catalogue/table';
 import { linkTo } from '../ingest/sources/entry-ref';
+import { findingsAbout } from '../jobs/findings';
 import type { App } from '../settings';
-import { checkVideo, fromJson, isUnset } from '../shared';
-import type { Bases, ListedVideo, Listing, Problem, Unchecked, VideoRef } from '../shared';
+import { checkVideo, fromJson, isUnset, linksOf } from '../shared';
+import type {
+  Bases,
+  CheckFinding,
+  ListedVideo,
+  Listing,
+  Problem,
+  Unchecked,
+  VideoRef,
+} from '../shared';
 import { groupBy } from '../util/batches';
 
 const COLUMNS = [
@@ -77,8 +88,29 @@ export async function findVersions({ strapi }: App, refs: VideoRef[]): Promise<V
   return refs.map((ref) => versionsOf(byVideo.get(guidOf(ref))));
 }
 
+/** What a video's findings are stored under. */
+export const subjectOf = (ref: VideoRef): string => `check ${guidOf(ref)}`;
+
+/** All that checks have found of each video, in the order asked for. */
+export async function storedFindings(
+  strapi: Core.Strapi,
+  refs: VideoRef[]
+): Promise<CheckFinding[][]> {
+  const byVideo = groupBy(await findingsAbout<'check'>(strapi, refs.map(subjectOf)), guidOf);
+  return refs.map((ref) => byVideo.get(guidOf(ref))?.at(-1)?.findings ?? []);
+}
+
+/** A finding says nothing of a video that no longer has its URL. */
+function atPresentUrls(findings: CheckFinding[], rows: Row[], bases: Bases): CheckFinding[] {
+  const links = findings.length ? rows.flatMap((row) => linksOf(checkVideo(row, bases).video)) : [];
+  return findings.filter(({ field, url }) =>
+    links.some((link) => link.field === field && link.url === url)
+  );
+}
+
 export async function describeVideos(app: App, refs: VideoRef[]): Promise<ListedVideo[]> {
   const { bases } = app.settings;
+  const findings = await storedFindings(app.strapi, refs);
   return (await findVersions(app, refs)).map(({ draft, live }, at) => {
     const { title, sourceEntry, restriction, platform, expirationDate } = live ?? draft ?? {};
     const listing = listingOf(live, bases);
@@ -90,6 +122,7 @@ export async function describeVideos(app: App, refs: VideoRef[]): Promise<Listed
       draftProblems:
         draft && !live ? [...checkVideo(draft, bases).problems, ...unreadIn({ draft }, draft)] : [],
       notes: notesOn({ draft, live }, listing),
+      findings: atPresentUrls(findings[at], [draft ?? [], live ?? []].flat(), bases),
       rights: { restriction: fromJson(restriction), platform: fromJson(platform), expirationDate },
       source: sourceEntry ? linkTo(app.strapi, sourceEntry) : undefined,
     };

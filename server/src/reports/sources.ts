@@ -78,7 +78,7 @@ export async function videosOfEntry(
     .select(aliased(['documentId', 'locale']))
     .orderByRaw("case when left_out = 'broken' then 0 else 1 end, id")
     .limit(MOST_IN_A_PANEL);
-  const unmade = await findingsAbout(strapi, subject);
+  const unmade = await findingsAbout<'sync'>(strapi, [subject]);
   const videos = await describeVideos(app, refs);
   const told = videos.flatMap(({ listing, notes }) => [
     ...notes,

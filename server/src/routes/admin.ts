@@ -1,13 +1,12 @@
 import type { Core } from '@strapi/strapi';
 import type { Context } from 'koa';
 
-import { checkAll, checkOne } from '../checks';
 import { accessTo, demand } from '../controllers/access';
+import { check, checkFindings, startCheck } from '../controllers/checks';
 import { downloadReport, downloadVideos, type Download } from '../controllers/downloads';
 import { restore, runSchedule, startImport } from '../controllers/import';
 import { importLines, importOverview, importReport } from '../controllers/import-reports';
-import { readRefs, readUrl, readValues } from '../controllers/input';
-import { publicBase } from '../controllers/public';
+import { readRefs, readUrl } from '../controllers/input';
 import {
   cancelRestriction,
   latestRestriction,
@@ -22,7 +21,6 @@ import {
   readSettingsView,
 } from '../controllers/settings';
 import {
-  checkFindings,
   describeReadable,
   entry,
   count,
@@ -70,10 +68,7 @@ const ROUTES: { [Name in Route]: [Controller<Name>, Action?] } = {
   'GET /thumbnail': [({ client }, ctx) => fetchThumbnail(client, readUrl(ctx).url)],
   'POST /link': [link],
   'POST /restrict': [restrict],
-  'POST /check': [
-    (app, ctx) => checkOne(app, publicBase(app, ctx), readValues(ctx).values),
-    'check',
-  ],
+  'POST /check': [check, 'check'],
   'GET /overview': [overview, 'read'],
   'GET /count': [count, 'read'],
   'GET /videos': [search, 'read'],
@@ -94,10 +89,7 @@ const ROUTES: { [Name in Route]: [Controller<Name>, Action?] } = {
   ...jobRoutes('regenerate', (app) =>
     app.jobs.start('regenerate', (progress) => regenerate(app, progress))
   ),
-  ...jobRoutes('check', (app, ctx) => {
-    const base = publicBase(app, ctx);
-    return app.jobs.start('check', (progress) => checkAll(app, base, progress));
-  }),
+  ...jobRoutes('check', startCheck),
 };
 
 const DOWNLOADS: Record<keyof Downloads, [Download, Action]> = {

@@ -3,6 +3,7 @@ import { pipeline } from 'node:stream/promises';
 
 import type { Core } from '@strapi/strapi';
 
+import { runCheck } from '../checks/runs';
 import { resolveLocale, toImport, type ImportRequest } from '../ingest/lists/request';
 import { runImport } from '../ingest/lists/run';
 import { collectProblems } from '../ingest/reports/problems';
@@ -13,6 +14,7 @@ import { unwatched } from '../jobs/jobs';
 import { exportCsv } from '../reports/export';
 import { runtimeOf } from '../runtime';
 import type {
+  ChecksService,
   ExportService,
   FeedsService,
   ImportResult,
@@ -55,6 +57,7 @@ export const services = {
       return { videos };
     },
   }),
+  checks: ({ strapi }: Host): ChecksService => ({ run: () => runCheck(runtimeOf(strapi)) }),
   sources: ({ strapi }: Host): SourcesService => ({
     sync: () => syncSources(runtimeOf(strapi), untilShutdown(strapi)),
   }),

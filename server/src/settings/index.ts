@@ -47,10 +47,12 @@ export interface Settings {
   sources: AnySource[];
   youtubeApiKey?: string;
   imports: Record<string, ScheduledImport & { everyMinutes: number }>;
+  checks: { everyHours?: number };
   cache: { directory: string; maxBytes: number };
   outbound: {
     allowedHosts: string[];
     timeoutMs: number;
+    proxies: { http?: string; https?: string };
     oembedEndpoints: Record<string, string>;
     youtubeApiUrl: string;
   };
@@ -75,10 +77,11 @@ const over = <Values extends object>(below?: Values, above?: Values): Values =>
   );
 
 export function asPageSettings(config: VideoSitemapConfig): PageSettings {
-  const { mrss, feeds, imports, sources = [] } = config;
+  const { mrss, checks, feeds, imports, sources = [] } = config;
   return {
     ...Object.fromEntries(SINGLE_SETTINGS.map((name) => [name, config[name]])),
     mrss,
+    checks,
     feeds,
     imports,
     sources: Object.fromEntries(sources.map((source) => [source.uid, source])),
@@ -97,6 +100,7 @@ export function mergedConfig(
   return {
     ...over<VideoSitemapConfig>(stored, file),
     mrss: over(stored.mrss, file.mrss),
+    checks: over(stored.checks, file.checks),
     feeds: over(stored.feeds, file.feeds),
     imports: over(stored.imports, file.imports),
     sources: [...(file.sources ?? []), ...(others as PageSource[])],
@@ -109,6 +113,10 @@ export const sourceOf = ({ sources }: Settings, uid: string): AnySource | undefi
 export function readSettings(strapi: Core.Strapi, stored: PageSettings = {}): Settings {
   const config = mergedConfig(strapi, stored);
   const serverUrl = toBase(strapi.config.get<string>('server.url'));
+  const proxyFor = (scheme: string): string | undefined =>
+    ['fetch', scheme, 'global']
+      .map((key) => strapi.config.get<string>(`server.proxy.${key}`))
+      .find(Boolean);
   const siteUrl = toBase(config.siteUrl);
   const site = siteUrl ? new URL(siteUrl).hostname : undefined;
   return {
@@ -139,6 +147,7 @@ export function readSettings(strapi: Core.Strapi, stored: PageSettings = {}): Se
         { ...entry, everyMinutes: entry.everyMinutes ?? 60 },
       ])
     ),
+    checks: config.checks ?? {},
     cache: {
       directory: path.resolve(strapi.dirs.app.root, config.cache?.directory ?? `.tmp/${PLUGIN_ID}`),
       maxBytes: (config.cache?.maxMegabytes ?? 1024) * 2 ** 20,
@@ -146,6 +155,7 @@ export function readSettings(strapi: Core.Strapi, stored: PageSettings = {}): Se
     outbound: {
       allowedHosts: config.outbound?.allowedHosts?.map((host) => host.toLowerCase()) ?? [],
       timeoutMs: (config.outbound?.timeoutSeconds ?? 10) * 1000,
+      proxies: { http: proxyFor('http'), https: proxyFor('https') },
       oembedEndpoints: config.outbound?.oembedEndpoints ?? {},
       youtubeApiUrl:
         config.outbound?.youtubeApiUrl ?? 'https://www.googleapis.com/youtube/v3/videos',

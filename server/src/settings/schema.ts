@@ -140,6 +140,7 @@ const schema = group({
   dailymotionPlayer: textThat('the id of a player, such as xabc1', (id) =>
     /^[a-z\d]{1,20}$/i.test(id)
   ),
+  checks: group({ everyHours: yup.number().positive() }),
   cache: group({ directory: text(), maxMegabytes: yup.number().min(0) }),
   outbound: group({
     allowedHosts: yup.array(

@@ -1,7 +1,7 @@
 /* What the admin panel and the server say to each other. */
 import { PLUGIN_ID } from './ids';
 import type { ImportOverview, LineKind, Locale, RunReport, ShownLine } from './import-report';
-import type { FeedFilter, ImportCounts, SyncResult } from './public-types';
+import type { CheckCode, CheckCounts, FeedFilter, ImportCounts, SyncResult } from './public-types';
 import type { RightsChange, RightsField } from './rules/rights';
 import type { SettingChange, SettingsView, SourcePreview } from './settings-page';
 import type { Bases, Field, MessageValues, Problem, Unchecked } from './video';
@@ -39,6 +39,8 @@ export interface ListedVideo extends VideoRef {
   /** What its source or the media library has to say of a video that is not left out for it. */
   notes: Problem[];
   source?: SourceLink;
+  /** What checks have found at the URLs that it has now. */
+  findings: CheckFinding[];
   /** Of the published version, else of the draft. A field that the role may not read is absent. */
   rights: Pick<Unchecked, RightsField>;
 }
@@ -142,22 +144,7 @@ export interface RestrictionResult {
   userId?: number;
 }
 
-export type CheckCode =
-  | 'missing'
-  | 'login'
-  | 'robots'
-  | 'redirects'
-  | 'noindex'
-  | 'canonical'
-  | 'fileIsHtml'
-  | 'notImage'
-  | 'notCaptions'
-  | 'smallImage'
-  | 'sitemapNotNamed'
-  | 'unchecked';
-
-export type UncheckedReason =
-  FetchFailure | 'ftp' | 'rateLimited' | 'status' | 'robots' | 'imageSize';
+export type UncheckedReason = FetchFailure | 'ftp' | 'rateLimited' | 'status' | 'robots';
 
 export interface CheckFinding {
   field: Field;
@@ -165,12 +152,8 @@ export interface CheckFinding {
   code: CheckCode;
   reason?: UncheckedReason;
   values?: MessageValues;
-}
-
-export interface CheckCounts {
-  passed: number;
-  failed: number;
-  unchecked: number;
+  /** When a check last found it. Absent in format 1. */
+  at?: number;
 }
 
 export interface SourceLink {
@@ -210,7 +193,7 @@ export const isEntrysToDo = (action: string, isLive: boolean): boolean =>
   (isLive ? ['unpublish', 'delete', 'clone'] : ['publish', 'clone']).includes(action);
 
 export interface FindingsByKind {
-  check: VideoRef & { title: string; findings: CheckFinding[] };
+  check: VideoRef & { findings: CheckFinding[] };
   sync: SourceProblem;
 }
 
@@ -264,7 +247,9 @@ export type Routes = {
   'GET /thumbnail': [{ url: string }, Thumbnail | null];
   'POST /link': [{ url: string }, LinkDetails];
   'POST /restrict': [RestrictionRequest & { videos: VideoRef[] }, RestrictionResult];
-  'POST /check': [{ values: Unchecked }, CheckFinding[]];
+  'POST /check': [Partial<VideoRef> & { values: Unchecked }, CheckFinding[]];
+  'GET /findings/check': Paged<ListedVideo>;
+  'GET /findings/sync': Paged<SourceProblem>;
   'GET /overview': [object, Overview];
   'GET /count': [VideoFilter, number];
   'GET /videos': Paged<ListedVideo, VideoFilter>;
@@ -274,8 +259,6 @@ export type Routes = {
   'GET /imports/report': [{ run: number }, RunReport | null];
   'GET /imports/lines': Paged<ShownLine, { run: number; kind?: LineKind }>;
   'POST /imports/restore': [{ run: number; line: number }, unknown];
-} & {
-  [Kind in keyof FindingsByKind as `GET /findings/${Kind}`]: Paged<FindingsByKind[Kind]>;
 } & Record<`GET /jobs/${JobKind}`, [object, Job | null]> &
   Record<`POST /jobs/${JobKind}`, [object, Job]> &
   Record<`POST /jobs/${JobKind}/cancel`, [object, unknown]>;

@@ -92,6 +92,8 @@ export interface VideoSitemapConfig {
   /** The id of one of your Dailymotion players, for embeds that name none. */
   dailymotionPlayer?: string;
   imports?: Record<string, ScheduledImport>;
+  /** How often all listed videos are checked. Never, unless given. */
+  checks?: { everyHours?: number };
   cache?: { directory?: string; maxMegabytes?: number };
   outbound?: {
     allowedHosts?: string[];
@@ -154,8 +156,9 @@ export interface ChangeEvent {
   pages: string[];
 }
 
-export interface ImportAlert {
-  kind: 'import';
+/** The payload of `video-sitemap.alert`. */
+export interface Alert {
+  kind: 'import' | 'check';
   name: string;
   message: string;
 }
@@ -187,4 +190,45 @@ export interface FeedsService {
   regenerate(): Promise<{ rows: number }>;
   /** Resolves when this instance has no rebuild, job or migration left to do. */
   settled(): Promise<void>;
+}
+
+export type CheckCode =
+  | 'missing'
+  | 'login'
+  | 'robots'
+  | 'redirects'
+  | 'noindex'
+  | 'canonical'
+  | 'notOnPage'
+  | 'markupDiffers'
+  | 'fileIsHtml'
+  | 'notVideo'
+  | 'notImage'
+  | 'notCaptions'
+  | 'smallImage'
+  | 'transparentImage'
+  | 'sitemapNotNamed'
+  | 'indexElsewhere'
+  | 'unchecked';
+
+export interface CheckCounts {
+  passed: number;
+  failed: number;
+  unchecked: number;
+}
+
+export interface CheckResult extends CheckCounts {
+  /** The first 100,000. */
+  findings: {
+    documentId: string;
+    locale: string | null;
+    field: string;
+    url: string;
+    code: CheckCode;
+  }[];
+}
+
+export interface ChecksService {
+  /** Checks every listed video now, after any check that is under way. */
+  run(): Promise<CheckResult>;
 }

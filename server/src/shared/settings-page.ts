@@ -15,13 +15,13 @@ export const SINGLE_SETTINGS = [
 export type SingleSetting = (typeof SINGLE_SETTINGS)[number];
 
 /** The settings that can be made on the page. A source's name is its uid. */
-export interface PageSettings extends Pick<VideoSitemapConfig, SingleSetting | 'mrss'> {
+export interface PageSettings extends Pick<VideoSitemapConfig, SingleSetting | 'mrss' | 'checks'> {
   feeds?: Record<string, NamedFeed>;
   imports?: Record<string, ScheduledImport>;
   sources?: Record<string, Partial<PageSource>>;
 }
 
-export const SETTING_GROUPS = ['mrss', 'feeds', 'imports', 'sources'] as const;
+export const SETTING_GROUPS = ['mrss', 'checks', 'feeds', 'imports', 'sources'] as const;
 
 export type SettingGroup = (typeof SETTING_GROUPS)[number];
 

@@ -6,7 +6,9 @@ import { STORED_FORMAT } from '../catalogue/derive';
 import type { AppWithFeeds } from '../feeds';
 import { indexNamedFeeds } from '../feeds/indexes';
 import { pruneNotices } from '../feeds/notices';
+import { nameSubjects } from '../jobs/findings';
 import { readState, writeState } from '../jobs/state';
+import { subjectOf } from '../reports/listing';
 import { afterTransferTo } from '../strapi/database';
 import { migrateRows } from './migrate';
 
@@ -49,6 +51,7 @@ export function startUpkeep(app: AppWithFeeds): void {
     position.change = await pruneChanges(strapi, saved.change);
     if (!isDeepStrictEqual(position, saved)) await writeState(strapi, KEY, position);
     if (isMigrated) return;
+    await nameSubjects(strapi, subjectOf);
     await indexNamedFeeds(strapi, feeds.all());
     feeds.reload(true);
     isMigrated = true;

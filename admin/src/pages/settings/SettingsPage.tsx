@@ -71,6 +71,7 @@ export default function SettingsPage(): ReactElement {
             section="mrss"
             examples={{ title: '', description: '', language: 'en', pageSize: '100' }}
           />
+          <Values view={view} section="checks" examples={{ everyHours: '24' }} />
           <Webhooks view={view} />
           <Values view={view} section="pages" examples={{ seekParameter: 't' }} />
           <Values

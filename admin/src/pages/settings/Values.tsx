@@ -9,11 +9,17 @@ import { useText } from '../../text';
 import { Section } from '../Section';
 import { FlagSetting, OtherFaults, TextSetting, trimmed, useDraft } from './inputs';
 
-type Name = Exclude<SingleSetting, 'webhooks'> | 'language' | 'title' | 'description' | 'pageSize';
+type Name =
+  | Exclude<SingleSetting, 'webhooks'>
+  | 'language'
+  | 'title'
+  | 'description'
+  | 'pageSize'
+  | 'everyHours';
 
 interface Props {
   view: SettingsView;
-  section: 'addresses' | 'mrss' | 'providers' | 'pages';
+  section: 'addresses' | 'mrss' | 'providers' | 'pages' | 'checks';
   /** Each setting, with an example of it. */
   examples: Partial<Record<Name, string>>;
 }
@@ -22,7 +28,7 @@ interface Props {
 export function Values({ view, section, examples }: Props): ReactElement {
   const t = useText();
   const { toggleNotification } = useNotification();
-  const group = section === 'mrss' ? section : undefined;
+  const group = section === 'mrss' || section === 'checks' ? section : undefined;
   const names = Object.keys(examples) as Name[];
   const stored: Partial<Record<Name, unknown>> = (group ? view.values[group] : view.values) ?? {};
   const edits = useDraft();
@@ -53,11 +59,11 @@ export function Values({ view, section, examples }: Props): ReactElement {
               label={t(`setting.${name}`)}
               hint={t(`setting.${name}.hint`)}
               placeholder={examples[name]}
-              isNumber={name === 'pageSize'}
+              isNumber={name === 'pageSize' || name === 'everyHours'}
               isFixed={view.fixed.includes(group ? `${group}.${name}` : name)}
             />
           ))}
-          {group && (
+          {group === 'mrss' && (
             <FlagSetting
               draft={draft}
               name="enabled"

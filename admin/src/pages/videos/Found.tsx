@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import type { ListedVideo, VideoFilter } from '../../../../server/src/shared';
+import { FindingsInBrief } from '../../components/Findings';
 import { Stack, Text } from '../../components/Stack';
 import { explain } from '../../components/State';
 import { TitleLink } from '../../components/TitleLink';
@@ -8,11 +9,12 @@ import { sourcePath, videoPath } from '../../strapi/paths';
 import { useText } from '../../text';
 import { RemoteTable } from '../PagedTable';
 
-function StateOf({ listing, draftProblems, source, locale }: ListedVideo): ReactElement {
+function StateOf({ listing, draftProblems, findings, source, locale }: ListedVideo): ReactElement {
   const t = useText();
   return (
     <Stack gap={1} minWidth="18rem">
       <Text>{[explain(t, listing), ...draftProblems.map(t.labelled)].join(' ')}</Text>
+      <FindingsInBrief findings={findings} />
       {source && (
         <TitleLink to={sourcePath({ ...source, locale })} title={t('panel.source.open')} />
       )}

@@ -2,7 +2,8 @@ import fs, { type FileHandle } from 'node:fs/promises';
 
 import { errors } from '@strapi/utils';
 
-import { FetchError, type Client, type Reply } from '../../outbound/client';
+import type { Client, Reply } from '../../outbound/client';
+import { FetchError } from '../../outbound/errors';
 import { LIMITS, parseUrl, withoutSecrets } from '../../shared';
 import { hashToText } from '../../util/hash';
 import { openScratchFile } from '../../util/scratch-files';

@@ -1,4 +1,5 @@
-import { FetchError, type AppWithClient } from '../../outbound/client';
+import type { AppWithClient } from '../../outbound/client';
+import { FetchError } from '../../outbound/errors';
 import { checkVideo, fromJson, isRecord } from '../../shared';
 import type { Field, LinkDetails, Recognised, Unchecked } from '../../shared';
 import { toCandidate } from '../mend';
