@@ -103,7 +103,8 @@ function register({ strapi }) {
       ctx.set('Content-Encoding', 'gzip');
     },
   });
-  strapi.server.routes([route('sitemap', writeSitemap), route('mrss', writeMrss)]);
+  const constant = { ...route('constant'), handler: () => [] };
+  strapi.server.routes([route('sitemap', writeSitemap), route('mrss', writeMrss), constant]);
 }
 
 /** Files for an app: the routes, and `api::plain.plain`, the Video type without the plugin. */

@@ -57,6 +57,20 @@ async function median(app, times, work, pause = 0) {
   return { cpu: of('cpu'), wall: of('wall'), stall: of('stall'), builds: of('builds') };
 }
 
+/** The median wall time of each of several things that take turns, so all meet the same conditions. */
+async function inTurns(times, works, pause = 0) {
+  const walls = works.map(() => []);
+  for (let n = 0; n < times; n++) {
+    for (const [at, work] of works.entries()) {
+      const start = performance.now();
+      await work(n);
+      walls[at].push(performance.now() - start);
+      if (pause) await sleep(pause);
+    }
+  }
+  return walls.map(middle);
+}
+
 /** The mean of many runs of something too quick to time singly, after as many to warm up. */
 async function mean(app, times, work) {
   const repeat = async (from) => {
@@ -86,4 +100,4 @@ async function crawl(app, start) {
   return paths;
 }
 
-module.exports = { GC, measure, median, mean, middle, get, crawl };
+module.exports = { GC, measure, median, inTurns, mean, middle, get, crawl };

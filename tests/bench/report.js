@@ -13,7 +13,6 @@ const number = (value) =>
     value < 100 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 0 }
   );
 const ratio = (slower, faster) => `${number(slower / faster)}x`;
-const times = ({ cpu, wall }) => `${number(cpu)} / ${number(wall)}`;
 
 const table = (header, rows) =>
   [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
@@ -30,4 +29,4 @@ async function writeSection(name, markdown) {
   );
 }
 
-module.exports = { number, ratio, times, table, writeSection };
+module.exports = { number, ratio, table, writeSection };

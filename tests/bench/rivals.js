@@ -4,7 +4,7 @@ const path = require('node:path');
 
 const { ROOT } = require('../support/environment');
 const { createProject } = require('../support/strapi');
-const { get, median } = require('./measure');
+const { get, inTurns } = require('./measure');
 
 const FOLDER = path.join(ROOT, 'tests/.tmp/rivals');
 const PACKAGES =
@@ -107,8 +107,8 @@ async function addPages({ strapi, require }, size) {
   }
 }
 
-/** What each rival plugin takes to give a fresh sitemap after an edit, and a warm one. */
-async function benchRivals(databaseUrl, size, runs) {
+/** What a save and a fresh sitemap take with each rival plugin, in turns with `ours`. */
+async function benchRivals(databaseUrl, size, ours, pause) {
   if (!fs.existsSync(path.join(FOLDER, 'node_modules'))) {
     fs.mkdirSync(FOLDER, { recursive: true });
     execSync(`npm install --prefix . --legacy-peer-deps --ignore-scripts ${PACKAGES}`, {
@@ -135,13 +135,21 @@ async function benchRivals(databaseUrl, size, runs) {
           throw new Error(`${name} listed too few pages`);
         }
       };
-      results[name] = {
-        fresh: await median(app, runs, () => app.run(rebuild, paths(size).length).then(fetchAll)),
-        warm: await median(app, runs, fetchAll),
-      };
-    } catch (error) {
-      console.log(`${name} fails at ${size}: ${error.message.slice(0, 2000)}`);
-      results[name] = {};
+      async function theirs(n) {
+        await app.run(
+          ({ strapi }, documentId) =>
+            strapi.documents('api::page.page').update({
+              documentId,
+              status: 'published',
+              data: { title: `Edited ${Math.random()}` },
+            }),
+          `doc${n}`
+        );
+        await app.run(rebuild, paths(size).length);
+        await fetchAll();
+      }
+      await theirs(0);
+      results[name] = await inTurns(size > 1000 ? 3 : 21, [ours, theirs], pause);
     } finally {
       await project.remove();
     }

@@ -1,5 +1,8 @@
+const { gunzipSync } = require('node:zlib');
+
 const fc = require('fast-check');
 
+const { joinSegments, toSegment } = require('../../server/src/feeds/gzip');
 const { toScriptJson, videoObject } = require('../../server/src/formats/json-ld');
 const { mrssItem, mrssPage } = require('../../server/src/formats/mrss');
 const { URLSET, sitemapUrl, sitemapVideo } = require('../../server/src/formats/sitemap');
@@ -141,4 +144,13 @@ test('a comma in a tag does not make two keywords', () => {
   expect(written({ tags: ['Paris, Texas', 'film'] }).mrss('media:keywords')).toEqual([
     'Paris Texas, film',
   ]);
+});
+
+test('segments that were compressed apart make one gzip file of their content', async () => {
+  const contents = fc.array(fc.uint8Array({ maxLength: 3000, size: 'max' }), { minLength: 1 });
+  const isWhole = fc.asyncProperty(contents, async (parts) => {
+    const file = joinSegments(await Promise.all(parts.map((part) => toSegment(Buffer.from(part)))));
+    expect(gunzipSync(file)).toEqual(Buffer.concat(parts));
+  });
+  await fc.assert(isWhole, { seed: 1, numRuns: 50 });
 });

@@ -1,6 +1,7 @@
 import type { AppWithFeeds } from '../feeds';
+import { PAGE_HASH_BITS } from '../catalogue/derive';
 import { MAIN_FEED, sitemapPath } from '../feeds/feed';
-import { toPages, wholePagesIn, type Listed } from '../feeds/pages';
+import { toPages, wholePartsIn, type Listed } from '../feeds/pages';
 import { WHOLE } from '../feeds/ranges';
 import type { Progress } from '../jobs/jobs';
 import { readState, writeState } from '../jobs/state';
@@ -50,7 +51,8 @@ export async function checkOne(
 }
 
 async function* listedVideos({ strapi, settings }: Checking): AsyncGenerator<Listed> {
-  for await (const rows of wholePagesIn(strapi, MAIN_FEED, WHOLE, 250)) {
+  const pages = wholePartsIn(strapi, MAIN_FEED, WHOLE, { step: 250, bits: PAGE_HASH_BITS });
+  for await (const [, rows] of pages) {
     yield* toPages(rows, MAIN_FEED, settings.bases).pages.flat();
   }
 }

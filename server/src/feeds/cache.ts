@@ -13,7 +13,8 @@ interface Recipe {
   key: string;
   /** Asked only when the file must be built. */
   rank(): Promise<Rank>;
-  build(): Promise<Body>;
+  /** Is given what the slot held before, some of which may still be true. */
+  build(outdated?: Body): Promise<Body>;
 }
 
 export type Cache = (recipe: Recipe) => Resource;
@@ -28,12 +29,12 @@ export function createCache(app: App): Cache {
     other: { enqueue: pLimit(1), mostWaiting: 32 },
   };
 
-  function start({ slot, key, build }: Recipe, rank: Rank): Promise<Body> {
+  function start({ slot, key, build }: Recipe, rank: Rank, outdated?: Body): Promise<Body> {
     const { enqueue, mostWaiting } = lanes[rank];
     if (enqueue.pendingCount >= mostWaiting) throw new TooBusy();
     const started = enqueue(async () => {
       app.background.signal.throwIfAborted();
-      const body = await build();
+      const body = await build(outdated);
       store.set(slot, rank, body);
       app.strapi.log.debug(`[${PLUGIN_ID}] Built ${slot}`);
       return body;
@@ -44,12 +45,12 @@ export function createCache(app: App): Cache {
 
   async function obtain(recipe: Recipe): Promise<Body> {
     const stored = await store.get(recipe.slot, recipe.key);
-    if (stored) return stored;
+    if (stored?.key === recipe.key) return stored;
     const rank = await recipe.rank();
     // A build under way may have read its rows before this request began. Its key then differs.
     const running = building.get(recipe.key);
     const shared = running && (await running);
-    return shared?.key === recipe.key ? shared : start(recipe, rank);
+    return shared?.key === recipe.key ? shared : start(recipe, rank, stored);
   }
 
   return (recipe) => ({

@@ -11,34 +11,35 @@ export interface Fingerprint {
   stamps: number;
 }
 
-export const NO_ROWS: Fingerprint = { videos: 0, ids: 0, stamps: 0 };
+const NO_ROWS: Fingerprint = { videos: 0, ids: 0, stamps: 0 };
 
-export function fingerprintOf(
-  rows: Pick<Row, 'id' | 'stamp'>[],
-  earlier: Fingerprint = NO_ROWS
-): Fingerprint {
-  let { ids, stamps } = earlier;
-  for (const { id, stamp } of rows) {
-    ids += id;
-    stamps += stamp;
-  }
-  return { videos: earlier.videos + rows.length, ids, stamps };
-}
+export const fingerprintOf = (rows: Pick<Row, 'id' | 'stamp'>[]): Fingerprint =>
+  sumOf(rows.map(({ id, stamp }) => ({ videos: 1, ids: id, stamps: stamp })));
 
-/** The same, summed by the database. `aggregate` is one more value to work out from those rows. */
+export const sumOf = (parts: Fingerprint[]): Fingerprint =>
+  parts.reduce(
+    (a, b) => ({ videos: a.videos + b.videos, ids: a.ids + b.ids, stamps: a.stamps + b.stamps }),
+    NO_ROWS
+  );
+
+export const FINGERPRINT_SUMS = 'count(*) as videos, sum(id) as ids, sum(stamp) as stamps';
+
+export const readSums = ({ videos, ids, stamps }: Record<string, unknown>): Fingerprint => ({
+  videos: Number(videos),
+  ids: Number(ids),
+  stamps: Number(stamps),
+});
+
+/** A fingerprint that is summed by the database. `aggregate` is one more value to work out from those rows. */
 export async function queryFingerprint(
   strapi: Core.Strapi,
   rows: Knex.QueryBuilder,
   aggregate = '0'
 ): Promise<[Fingerprint, unknown]> {
   const knex = strapi.db.connection;
-  const sums = knex.raw(
-    `count(*) as videos, sum(id) as ids, sum(stamp) as stamps, ${aggregate} as more`
-  );
-  const [{ videos, ids, stamps, more }] = await withDeadline(
-    knex.select(sums).from(rows.select('id', 'stamp').as('listed'))
-  );
-  return [{ videos: Number(videos), ids: Number(ids), stamps: Number(stamps) }, more];
+  const sums = knex.raw(`${FINGERPRINT_SUMS}, ${aggregate} as more`);
+  const [row] = await withDeadline(knex.select(sums).from(rows.select('id', 'stamp').as('listed')));
+  return [readSums(row), row.more];
 }
 
 /** Of the rows of several queries, in one statement. */

@@ -7,11 +7,12 @@ import type { App, Settings } from '../settings';
 import type { ChannelSettings } from '../shared';
 import { inBatches } from '../util/batches';
 import { hashToText } from '../util/hash';
-import { cacheKey, compress, type Body, type Resource } from './body';
+import { cacheKey, type Body, type Resource } from './body';
 import type { Cache } from './cache';
 import { mrssPath, type Feed } from './feed';
 import { fingerprintOf, type Fingerprint } from './fingerprint';
 import { videoUnder } from './filter';
+import { compress } from './gzip';
 import { newestNotices, readNotices } from './notices';
 import { newestRows, summariseNewest } from './queries';
 

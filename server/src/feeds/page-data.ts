@@ -5,11 +5,12 @@ import { openGraph } from '../formats/open-graph';
 import type { App, Settings } from '../settings';
 import { ANY_SITE, pathOf, readField, toTime, withoutParameters, type Video } from '../shared';
 import { hashToText } from '../util/hash';
-import { cacheKey, compress, resourceOf, type Resource } from './body';
+import { cacheKey, resourceOf, type Resource } from './body';
 import type { Cache } from './cache';
 import { MAIN_FEED } from './feed';
 import { fingerprintOf, type Fingerprint } from './fingerprint';
-import { toPages, wholePagesIn, type Listed } from './pages';
+import { compress } from './gzip';
+import { toPages, wholePartsIn, type Listed } from './pages';
 import { rowsIn, summarise } from './queries';
 import { rangeAround, TARGET } from './ranges';
 
@@ -18,11 +19,9 @@ import { rangeAround, TARGET } from './ranges';
 /** The rows listed now at this path, on any host, and now and then at another with the same hash. */
 export async function rowsAround({ strapi }: App, pageHash: number): Promise<Row[]> {
   const range = rangeAround(pageHash, PAGE_HASH_BITS);
-  const parts: Row[][] = [];
-  for await (const read of wholePagesIn(strapi, MAIN_FEED, range, TARGET.videos + 1)) {
-    parts.push(read);
-  }
-  return parts.flat();
+  const cut = { step: TARGET.videos + 1, bits: PAGE_HASH_BITS };
+  for await (const [, rows] of wholePartsIn(strapi, MAIN_FEED, range, cut)) return rows;
+  return [];
 }
 
 // Up to this many videos, a page is quicker to write than to look up in the cache.

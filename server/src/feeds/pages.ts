@@ -3,11 +3,11 @@ import type { Core } from '@strapi/strapi';
 import type { Row } from '../catalogue/columns';
 import { LIMITS, mediaIdOf, toTime } from '../shared';
 import type { Bases, LeftOut, Video } from '../shared';
-import { groupBy, inBatches, yieldToRequests } from '../util/batches';
+import { groupBy, yieldToRequests } from '../util/batches';
 import type { Feed } from './feed';
 import { videoUnder } from './filter';
 import { rowsIn } from './queries';
-import type { Range } from './ranges';
+import { rangeAround, type Range } from './ranges';
 
 /** A row that is in a feed, with its clean values. */
 export interface Listed {
@@ -62,23 +62,32 @@ export function toPages(
   return { pages: pages.map((page) => trimPage(page, leftOut)), leftOut };
 }
 
-const PAGES_AT_ONCE = 200;
+const ROWS_AT_ONCE = 200;
 
 /**
- * Reads a range `step` rows at a time, and hands it on in small parts that never divide a page.
- * An ordinary file is one step, and so one consistent read.
+ * Reads a range `step` rows at a time, and hands on each part of it whole, cut at `bits`, with its
+ * prefix. An ordinary file is one step, and so one consistent read.
  */
-export async function* wholePagesIn(
+export async function* wholePartsIn(
   strapi: Core.Strapi,
   feed: Feed,
   range: Range,
-  step: number
-): AsyncGenerator<Row[]> {
+  { step, bits }: { step: number; bits: number }
+): AsyncGenerator<[number, Row[]]> {
+  const prefixOf = (row: Row): number => rangeAround(Number(row.pageHash), bits).prefix;
+  let sincePause = 0;
   for (let held: Row[] | undefined = []; held;) {
     const read = await rowsIn(strapi, feed, range, step, held.at(-1));
-    const pages: Row[][] = [...groupBy(held.concat(read), (row) => row.pageHash).values()];
-    held = read.length < step ? undefined : pages.pop();
-    if (read.length > PAGES_AT_ONCE) await yieldToRequests();
-    for await (const some of inBatches(pages, PAGES_AT_ONCE)) yield some.flat();
+    const parts: [number, Row[]][] = [...groupBy(held.concat(read), prefixOf)];
+    held = read.length < step ? undefined : parts.pop()?.[1];
+    sincePause += read.length;
+    for (const part of parts) {
+      if (sincePause > ROWS_AT_ONCE) {
+        await yieldToRequests();
+        sincePause = 0;
+      }
+      sincePause += part[1].length;
+      yield part;
+    }
   }
 }

@@ -12,8 +12,14 @@ import { withDeadline } from '../db/transactions';
 import type { App } from '../settings';
 import { toTime } from '../shared';
 import type { Feed } from './feed';
-import { fingerprintOfAll, queryFingerprint, type Fingerprint } from './fingerprint';
-import { boundsOf, type Load, type Range } from './ranges';
+import {
+  FINGERPRINT_SUMS,
+  fingerprintOfAll,
+  queryFingerprint,
+  readSums,
+  type Fingerprint,
+} from './fingerprint';
+import { boundsOf, rangeAround, type Load, type Range } from './ranges';
 
 /* All the SQL that says which videos a feed holds. */
 
@@ -83,6 +89,20 @@ export async function bucketsIn(
     lastPublished: toTime(row.last_published) || 0,
     lastListed: Math.max(toTime(row.last_published) || 0, Number(row.last_from)),
   }));
+}
+
+/** The non-empty parts of `range`, cut at `bits`, in order and as they were at one moment. */
+export async function fingerprintsIn(
+  strapi: Core.Strapi,
+  feed: Feed,
+  range: Range,
+  bits: number
+): Promise<{ range: Range; rows: Fingerprint }[]> {
+  const sums = strapi.db.connection.raw(`${FINGERPRINT_SUMS}, min(page_hash) as first_hash`);
+  const parts = await inParts(listedIn(strapi, feed, range).select(sums), bits);
+  return parts
+    .map((part) => ({ range: rangeAround(Number(part.first_hash), bits), rows: readSums(part) }))
+    .sort((a, b) => a.range.prefix - b.range.prefix);
 }
 
 export interface Change {

@@ -1,93 +1,83 @@
-import type { Row } from '../catalogue/columns';
-import { markAfterBuild, saveMarks, wasDerivedInFormat1 } from '../catalogue/marks';
-import { REDERIVE_BATCH, refreshRows } from '../catalogue/rederive';
-import { sitemapUrl, sitemapVideo, URLSET } from '../formats/sitemap';
+import { isDeepStrictEqual } from 'node:util';
+
+import { PAGE_HASH_BITS } from '../catalogue/derive';
+import { URLSET } from '../formats/sitemap';
 import type { App } from '../settings';
-import type { LeftOut } from '../shared';
-import { groupBy, inBatches } from '../util/batches';
-import { cacheKey, compress, type Body } from './body';
-import { MAIN_FEED, type Feed } from './feed';
-import { fingerprintOf, NO_ROWS, type Fingerprint } from './fingerprint';
-import { toPages, wholePagesIn, type Listed } from './pages';
-import { FILE_LIMIT, TARGET, type Load, type Range } from './ranges';
+import type { Body, Piece } from './body';
+import { sumOf } from './fingerprint';
+import { HEADER_BYTES, joinSegments, toSegment } from './gzip';
+import { fingerprintsIn } from './queries';
+import { FILE_LIMIT } from './ranges';
+import { sitemapKey, writePieces, type FileRequest, type WrittenPiece } from './sitemap-pieces';
 
-const BYTES_A_STEP = 2_000_000;
+/* A file is cut into pieces by page hash, so that an edit costs one piece and not the file. */
 
-export const sitemapKey = (
-  { settings }: App,
-  feed: Feed,
-  range: Range,
-  rows: Fingerprint
-): string => cacheKey('sitemap', settings.bases, feed.filter, range, rows);
+// Smaller pieces are quicker to redo, and compress less well.
+const VIDEOS_A_PIECE = 64;
+// Each changed piece is a query of its own.
+const MOST_CHANGED_PIECES = 4;
 
-/** Writes pages until the file is full, which only a single overloaded page can bring about. */
-function createWriter(): {
-  write(pages: Listed[][], leftOut: Map<Row, LeftOut>): Buffer;
-  written: Load;
-} {
-  const written = { videos: 0, bytes: 0 };
-  function writePage(page: Listed[], leftOut: Map<Row, LeftOut>): string {
-    let markup = '';
-    for (const { row, video } of page) {
-      const element = sitemapVideo(video);
-      const bytes = Buffer.byteLength(markup ? element : sitemapUrl(video.loc, element));
-      if (written.bytes + bytes > FILE_LIMIT.bytes || written.videos === FILE_LIMIT.videos) {
-        leftOut.set(row, 'pageFull');
-        continue;
-      }
-      written.bytes += bytes;
-      written.videos++;
-      markup += element;
-    }
-    return markup && sitemapUrl(page[0].video.loc, markup);
+function bitsOfPieces({ range, expected }: FileRequest): number {
+  const halvings = Math.ceil(Math.log2(Math.max(expected.videos / VIDEOS_A_PIECE, 1)));
+  return Math.min(range.bits + halvings, PAGE_HASH_BITS);
+}
+
+const bytesIn = (pieces: { bytes: number }[]): number =>
+  pieces.reduce((sum, { bytes }) => sum + bytes, 0);
+
+// Such a file cannot have been cut short, so each of its pieces depends on its own rows alone.
+const hasRoom = (pieces: Pick<Piece, 'bytes' | 'rows'>[]): boolean =>
+  bytesIn(pieces) < FILE_LIMIT.bytes / 2 &&
+  sumOf(pieces.map(({ rows }) => rows)).videos < FILE_LIMIT.videos;
+
+/** Keeps the pieces that are still true. Undefined when the file must be read whole after all. */
+async function mend(
+  app: App,
+  request: FileRequest,
+  { gzipped, pieces = [] }: Body
+): Promise<WrittenPiece[] | undefined> {
+  if (pieces.length < 2 || !hasRoom(pieces)) return undefined;
+  const { feed } = request;
+  const bits = bitsOfPieces(request);
+  const known = new Map(pieces.map((piece) => [piece.key, piece]));
+  const parts = (await fingerprintsIn(app.strapi, feed, request.range, bits)).map((part) => ({
+    ...part,
+    kept: known.get(sitemapKey(app, feed, part.range, part.rows)),
+  }));
+  if (parts.filter(({ kept }) => !kept).length > MOST_CHANGED_PIECES) return undefined;
+
+  const mended: WrittenPiece[] = [];
+  for (const { range, rows, kept } of parts) {
+    const [piece] = kept
+      ? [{ ...kept, deflated: gzipped.subarray(kept.start, kept.end) }]
+      : await writePieces(app, { ...request, range }, bits);
+    // It changed again meanwhile. A video that moved could then be in two pieces, or in none.
+    if (!isDeepStrictEqual(piece?.rows, rows)) return undefined;
+    mended.push(piece);
   }
-  return {
-    written,
-    write: (pages, leftOut) => Buffer.from(pages.map((page) => writePage(page, leftOut)).join('')),
-  };
+  return hasRoom(mended) ? mended : undefined;
 }
 
-function recordLeftOut(app: App, rows: Row[], leftOut: Map<Row, LeftOut>): void {
-  const markFor = (row: Row): string | null =>
-    markAfterBuild(row, leftOut.get(row), app.settings.bases);
-  const outdated = rows.filter(wasDerivedInFormat1);
-  const changed = rows.filter((row) => row.leftOut !== markFor(row) && !wasDerivedInFormat1(row));
-  if (!changed.length && !outdated.length) return;
-  app.background.start('Noting what was left out', async () => {
-    for await (const batch of inBatches(outdated, REDERIVE_BATCH)) {
-      await refreshRows(app.strapi, batch);
-    }
-    for (const [mark, group] of groupBy(changed, markFor)) {
-      for await (const batch of inBatches(group, 500)) await saveMarks(app.strapi, batch, mark);
-    }
-  });
-}
+const FRAME = Promise.all([URLSET.head, URLSET.tail].map((text) => toSegment(Buffer.from(text))));
 
 /** The body's key is made from the rows that it read, which may be newer than `expected`. */
 export async function buildSitemapFile(
   app: App,
-  { feed, range, expected }: { feed: Feed; range: Range; expected: Load }
+  request: FileRequest,
+  outdated?: Body
 ): Promise<Body> {
-  const fitting = Math.ceil((BYTES_A_STEP * expected.videos) / (expected.bytes || 1));
-  const step = Math.min(fitting || Infinity, TARGET.videos + 1);
-  let read = NO_ROWS;
-  const { write, written } = createWriter();
-  const parts: Buffer[] = [Buffer.from(URLSET.head)];
-
-  for await (const rows of wholePagesIn(app.strapi, feed, range, step)) {
-    app.background.signal.throwIfAborted();
-    read = fingerprintOf(rows, read);
-    const { pages, leftOut } = toPages(rows, feed, app.settings.bases);
-    parts.push(write(pages, leftOut));
-    if (feed === MAIN_FEED) recordLeftOut(app, rows, leftOut);
-  }
-
+  const written =
+    (outdated && (await mend(app, request, outdated))) ??
+    (await writePieces(app, request, bitsOfPieces(request)));
+  const key = sitemapKey(app, request.feed, request.range, sumOf(written.map(({ rows }) => rows)));
   // The XSD rejects an empty urlset, so only the top file is ever served as one.
-  const isServed = written.videos > 0 || range.bits === 0;
-  return {
-    key: sitemapKey(app, feed, range, read),
-    gzipped: isServed
-      ? await compress(Buffer.concat([...parts, Buffer.from(URLSET.tail)]))
-      : Buffer.alloc(0),
-  };
+  if (!bytesIn(written) && request.range.bits) return { key, gzipped: Buffer.alloc(0) };
+
+  const [head, tail] = await FRAME;
+  let end = HEADER_BYTES + head.deflated.length;
+  const pieces = written.map(({ deflated, ...piece }): Piece => {
+    end += deflated.length;
+    return { ...piece, start: end - deflated.length, end };
+  });
+  return { key, gzipped: joinSegments([head, ...written, tail]), pieces };
 }

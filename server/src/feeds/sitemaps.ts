@@ -9,7 +9,8 @@ import type { PlannedFile, Planner } from './plan';
 import { summarise } from './queries';
 import { canSplit, FILE_LIMIT, isWithin, parentOf, rangeAround, TARGET, WHOLE } from './ranges';
 import type { Load, Range } from './ranges';
-import { buildSitemapFile, sitemapKey } from './sitemap-file';
+import { buildSitemapFile } from './sitemap-file';
+import { sitemapKey } from './sitemap-pieces';
 
 const SINGLE_FILE: Load = { videos: TARGET.videos, bytes: FILE_LIMIT.bytes };
 
@@ -58,7 +59,7 @@ export function createSitemaps(app: App, cache: Cache, planner: Planner): Sitema
       slot: sitemapPath(feed, range.bits ? range : undefined).slice(1),
       key: sitemapKey(asNow, feed, range, rows.fingerprint),
       rank: async () => ((await isInIndex(feed, range, rows)) ? 'index' : 'other'),
-      build: () => buildSitemapFile(asNow, { feed, range, expected: rows }),
+      build: (outdated) => buildSitemapFile(asNow, { feed, range, expected: rows }, outdated),
     });
   }
 

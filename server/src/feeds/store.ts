@@ -12,12 +12,26 @@ const MEMORY_BYTES = 16 * 2 ** 20;
 const SEAL_BYTES = 32;
 const OWN_FILE = /^(?<slot>.*?)(?:\.(?<rank>index|page|other))?\.feed(?<part>\.[\w-]+\.part)?$/;
 
-/** Ties the bytes to their key: an outdated file and a damaged one both fail to match. */
-const sealOf = ({ key, gzipped }: Body): Buffer =>
-  createHash('sha256').update(key).update(gzipped).digest();
+const sealOf = (parts: Buffer[]): Buffer =>
+  parts.reduce((hash, part) => hash.update(part), createHash('sha256')).digest();
+
+/** A seal against damage, a line of JSON, and the gzipped bytes. */
+function toFile({ gzipped, ...about }: Body): Buffer[] {
+  const parts = [Buffer.from(`${JSON.stringify(about)}\n`), gzipped];
+  return [sealOf(parts), ...parts];
+}
+
+function fromFile(file: Buffer): Body | undefined {
+  const content = file.subarray(SEAL_BYTES);
+  if (!sealOf([content]).equals(file.subarray(0, SEAL_BYTES))) return undefined;
+  const lineEnd = content.indexOf('\n');
+  const about: Omit<Body, 'gzipped'> = JSON.parse(content.toString('utf8', 0, lineEnd));
+  return { ...about, gzipped: content.subarray(lineEnd + 1) };
+}
 
 /** Holds one body for each slot, in memory and on disk. Losing any of it costs only time. */
 export interface Store {
+  /** The body of that key, or else an outdated one. */
   get(slot: string, key: string): Promise<Body | undefined>;
   set(slot: string, rank: Rank, body: Body): void;
 }
@@ -54,7 +68,7 @@ export function createStore({ strapi, settings, background }: App): Store {
     const part = `${file}.${randomUUID()}.part`;
     try {
       await fs.mkdir(directory, { recursive: true });
-      await fs.writeFile(part, [sealOf(body), body.gzipped]);
+      await fs.writeFile(part, toFile(body));
       await fs.rename(part, file);
       await track(slot, rank, file, body.gzipped.length);
     } catch (error) {
@@ -68,17 +82,18 @@ export function createStore({ strapi, settings, background }: App): Store {
 
   return {
     async get(slot, key) {
-      const remembered = memory.get(slot);
-      if (remembered?.key === key) return remembered;
+      let latest = memory.get(slot);
+      if (latest?.key === key) return latest;
       const known = onDisk.get(slot);
       for (const rank of RANKS.filter((rank) => !known || known === fileOf(slot, rank))) {
         const stored = await fs.readFile(fileOf(slot, rank)).catch(() => undefined);
-        const body = stored && { key, gzipped: stored.subarray(SEAL_BYTES) };
-        if (!body || !sealOf(body).equals(stored.subarray(0, SEAL_BYTES))) continue;
+        const body = stored && fromFile(stored);
+        latest ??= body;
+        if (body?.key !== key) continue;
         memory.set(slot, rank, body, body.gzipped.length);
         return body;
       }
-      return undefined;
+      return latest;
     },
     set(slot, rank, body) {
       memory.set(slot, rank, body, body.gzipped.length);
