@@ -1,5 +1,7 @@
 const { setTimeout: sleep } = require('node:timers/promises');
 
+const sharp = require('sharp');
+
 const articles = require('../support/article-videos');
 const { eventually, settledBuilds } = require('../support/feeds');
 const { startMock } = require('../support/http');
@@ -120,9 +122,18 @@ async function benchBulk(databaseUrl) {
       app.run(addArticles, COUNT)
     );
   const backfill = async (app) => (await runJob(app, 'sync')).created;
+  const thumbnail = await sharp({
+    create: { width: 640, height: 360, channels: 3, background: 'teal' },
+  })
+    .jpeg()
+    .toBuffer();
   const mock = await startMock({
     '/robots.txt': { status: 404 },
-    '*': { body: Buffer.from('GIF89a\x40\0\x40\0\0\0\0', 'latin1') },
+    '*': ({ pathname: url }, response) =>
+      void response.end(
+        { jpg: thumbnail, mp4: Buffer.alloc(1024) }[url.split('.')[1]] ??
+          `${`<p><a href="/more">${ordinary(1).description}</a></p>`.repeat(100)}<video src="${url}.mp4">`
+      ),
   });
 
   const looping = await createProject({ databaseUrl });
@@ -197,7 +208,7 @@ async function benchBulk(databaseUrl) {
             description: 'D',
             locale: 'en',
             loc: `${site}/${n}`,
-            thumbnailLoc: `${site}/${n}.gif`,
+            thumbnailLoc: `${site}/${n}.jpg`,
             contentLoc: `${site}/${n}.mp4`,
           });
           return rows

@@ -126,7 +126,7 @@ test("a source's broken video shows on the feeds page, with a link to its entry"
   await expect(page.locator('[name=slug]')).toHaveValue('b');
 });
 
-test('checks run for one video and for all, and the results survive a reload', async ({
+test('checks run for one video and for all, and findings stay until a check clears them', async ({
   editor: page,
   app,
   mock,
@@ -144,9 +144,21 @@ test('checks run for one video and for all, and the results survive a reload', a
   await page.reload();
   await expect(page.getByText(/Video file URL: Not found \(404\)/)).toBeVisible();
   await review(page, 'check');
-  await page.getByRole('link', { name: 'Hard to reach' }).click();
-  await panelOf(page).getByRole('button', { name: 'Check the URLs' }).click();
-  await expect(panelOf(page)).toContainText('The page is marked noindex.');
+  await page.goto(app.url + LIST);
+  await expect(page.getByRole('row', { name: /Hard to reach/ })).toContainText('See the check of');
+  await review(page, 'list-findings');
+  await page.getByRole('gridcell', { name: 'Hard to reach' }).click();
+  await expect(panelOf(page)).toContainText('This is marked noindex');
+  await expect(panelOf(page)).toContainText(`${mock.url}/watch, checked`);
+  await review(page, 'findings');
+
+  mock.routes['/watch'] = { body: '<video src="/gone.mp4"></video>' };
+  mock.routes['/gone.mp4'] = { body: Buffer.alloc(64), headers: { 'content-type': 'video/mp4' } };
+  await panelOf(page).getByRole('button', { name: 'Check the URLs' }).press('Enter');
+  await expect(panelOf(page)).toContainText('The check found nothing wrong.');
+  await page.goto(`${app.url}${FEEDS_PAGE}?tab=check`);
+  await expect(page.getByRole('button', { name: 'Check all listed videos' })).toBeVisible();
+  await expect(page.getByRole('link', { name: 'Hard to reach' })).toHaveCount(0);
 });
 
 test('a role without the permissions sees no feeds page, bulk action or check', async ({

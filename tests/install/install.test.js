@@ -6,6 +6,7 @@ const path = require('node:path');
 const { chromium } = require('@playwright/test');
 
 const { use } = require('../../playwright.config');
+const { sharpOf } = require('../../server/src/strapi/images');
 const { ROOT } = require('../support/environment');
 const { fetchXml, listedTitles } = require('../support/feeds');
 const { schemaErrors } = require('../support/reference');
@@ -110,6 +111,13 @@ describe.each([
         .match(/<url>/g)
     ).toHaveLength(2);
   });
+  // Once, since a process can hold only one sharp. pnpm is the stricter about who finds what.
+  if (versions.manager === 'pnpm' && versions.node === 20) {
+    test("finds the media library's sharp", () => {
+      const strapi = { dirs: { app: { root: host.directory } } };
+      expect(sharpOf(strapi).versions).toHaveProperty('vips');
+    });
+  }
   if (!isThorough) return;
 
   test("gives back Google's examples and a real Vimeo feed, less the expired", async () => {

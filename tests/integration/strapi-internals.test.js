@@ -135,6 +135,13 @@ test("the Content Manager gives a type's main field, and has the actions of sing
   ]);
 });
 
+test('the media library has a sharp, found through the packages that depend on it', () => {
+  const { sharpOf } = require('../../server/src/strapi/images');
+  expect(sharpOf({ dirs: { app: { root: `${__dirname}/../app` } } }).versions).toHaveProperty(
+    'vips'
+  );
+});
+
 test("Review Workflows has the service and the attribute that an import's stand-in has", () => {
   const read = (file) =>
     fs.readFileSync(

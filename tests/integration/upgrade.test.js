@@ -152,6 +152,30 @@ describeIf(isInHistory(RELEASES[1]), "the first release's commit")('from format 
     expect(await errorsOf(app)).toEqual([]);
   });
 
+  test("a check's findings are kept, and stay with their video", async () => {
+    const site = await startMock();
+    const urls = {
+      loc: `${site.url}/a`,
+      thumbnailLoc: `${site.url}/b`,
+      contentLoc: `${site.url}/c`,
+    };
+    const old = await startReleased({ outbound: SETTINGS.outbound });
+    const { documentId } = await publish(old, video('gone', urls));
+    await old.admin('POST', '/video-sitemap/jobs/check', {});
+    const job = async () => (await old.admin('GET', '/video-sitemap/jobs/check')).body.data;
+    await eventually(async () => (await job()).state === 'done');
+    await Promise.all([old.stop(), site.close()]);
+
+    const app = await startToday();
+    await settledBuilds(app);
+    const videos = [{ documentId, locale: 'en' }];
+    const [{ findings }] = (await app.admin('POST', '/video-sitemap/listings', { videos })).body
+      .data;
+    expect(findings.map(({ field, url, code }) => [field, url, code])).toEqual(
+      Object.entries(urls).map((link) => [...link, 'missing'])
+    );
+  });
+
   test('rows derived under other settings are listed at once, through a crash, beside a second instance', async () => {
     const vary = (n) => ({ loc: `/watch/${n}`, category: 'Baking' });
     for (const [at, siteUrl] of [undefined, 'https://staging.example.com', SITE].entries()) {

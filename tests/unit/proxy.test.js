@@ -30,8 +30,9 @@ beforeEach(async () => {
     for (const [from, to] of [
       [socket, far],
       [far, socket],
-    ])
+    ]) {
       from.on('error', () => to.destroy()).pipe(to);
+    }
   });
   await Promise.all(
     [secure, proxy].map((server) => once(server.listen(0, '127.0.0.1'), 'listening'))

@@ -111,8 +111,9 @@ export function createChecker(
     const { symptoms, ofVideo } = await inspect(role, url, reply);
     const isMarked =
       target.isIndexed && forbidsIndexing(rulesInHeader(reply, target.crawlers), role !== 'page');
-    if (isMarked && !symptoms.some(({ code }) => code === 'noindex'))
+    if (isMarked && !symptoms.some(({ code }) => code === 'noindex')) {
       symptoms.push({ code: 'noindex' });
+    }
     const isMoved = reply.url !== url && !barred.length;
     symptoms.push(...(isMoved ? await robotsSymptoms(reply.url, target) : barred));
     return { symptoms, ofVideo };

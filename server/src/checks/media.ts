@@ -39,6 +39,7 @@ const LEAST_OPAQUE = 0.8;
 
 async function isTransparent(strapi: Core.Strapi, bytes: Buffer): Promise<boolean> {
   const image = sharpOf(strapi)(bytes, { failOn: 'error' });
+  // eslint-disable-next-line no-restricted-syntax -- sharp's `metadata`, not Strapi's
   if (!(await image.metadata()).hasAlpha) return false;
   const sample = image.resize(200, 200, { fit: 'fill', kernel: 'nearest' });
   const alphas = await sample.extractChannel('alpha').raw().toBuffer();
@@ -54,8 +55,9 @@ export async function inspectThumbnail({ body }: Fetched, strapi: Core.Strapi): 
     return [{ code: 'smallImage', values: { width, height } }];
   }
   if (!MAY_BE_TRANSPARENT.includes(type)) return [];
-  if (body.length === MOST_IMAGE_BYTES || width * height > MOST_PIXELS)
+  if (body.length === MOST_IMAGE_BYTES || width * height > MOST_PIXELS) {
     return unchecked('tooLarge');
+  }
   return isTransparent(strapi, body).then(
     (isIt) => (isIt ? [{ code: 'transparentImage' }] : []),
     () => [{ code: 'notImage' }]

@@ -24,8 +24,9 @@ const DEEPEST_JSON = 32;
 
 function videoObjectsIn(value: unknown, depth = 0): Markup[] {
   if (typeof value !== 'object' || !value || depth > DEEPEST_JSON) return [];
-  if (isRecord(value) && /\bVideoObject\b/.test(JSON.stringify(value['@type'] ?? '')))
+  if (isRecord(value) && /\bVideoObject\b/.test(JSON.stringify(value['@type'] ?? ''))) {
     return [value];
+  }
   return Object.values(value).flatMap((part) => videoObjectsIn(part, depth + 1));
 }
 
@@ -63,8 +64,9 @@ function readHtml({
       if (isJsonLd) scripts.push('');
       const namesVideo = PLAYER.test(tag) || /^(?:content|embed)url$/i.test(itemprop);
       for (const [attribute, value] of Object.entries(attributes)) {
-        if ((namesVideo || attribute.startsWith('data-')) && value.length <= LIMITS.url)
+        if ((namesVideo || attribute.startsWith('data-')) && value.length <= LIMITS.url) {
           embedded.add(value.trim());
+        }
       }
     },
     ontext(text) {
@@ -99,8 +101,9 @@ export function inspectPage(
   const target = [reply.url, ...preferred].find(isElsewhere);
 
   const symptoms: Symptom[] = [];
-  if (target)
+  if (target) {
     symptoms.push({ code: target === reply.url ? 'redirects' : 'canonical', values: { target } });
+  }
   if (rules.some((rule) => forbidsIndexing(rule))) symptoms.push({ code: 'noindex' });
   return { symptoms, content };
 }

@@ -38,8 +38,9 @@ const startWatching = (app: Runner, notSince: number): Promise<unknown> =>
         return await checkAll(app, progress, {
           onChecked(_, worse) {
             count += worse.length;
-            for (const { code } of worse.flatMap(({ findings }) => findings.filter(isReal)))
+            for (const { code } of worse.flatMap(({ findings }) => findings.filter(isReal))) {
               codes.add(code);
+            }
           },
         });
       } finally {

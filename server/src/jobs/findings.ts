@@ -105,8 +105,9 @@ export async function nameSubjects(
     });
     if (!rows.length) return;
     await atomically(strapi, async () => {
-      for (const { id, data } of rows)
+      for (const { id, data } of rows) {
         await query.updateMany({ where: { id }, data: { subject: subjectOf(data) } });
+      }
     });
   }
 }
