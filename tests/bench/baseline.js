@@ -103,8 +103,7 @@ function register({ strapi }) {
       ctx.set('Content-Encoding', 'gzip');
     },
   });
-  const constant = { ...route('constant'), handler: () => [] };
-  strapi.server.routes([route('sitemap', writeSitemap), route('mrss', writeMrss), constant]);
+  strapi.server.routes([route('sitemap', writeSitemap), route('mrss', writeMrss)]);
 }
 
 /** Files for an app: the routes, and `api::plain.plain`, the Video type without the plugin. */
@@ -129,6 +128,9 @@ function baselineFiles() {
     ]);
   return {
     'src/index.js': `module.exports = { register: require(${JSON.stringify(__filename)}).register };`,
+    'src/api/plain/routes/constant.js': `module.exports = {
+      routes: [{ method: 'GET', path: '/constant', config: { auth: false }, handler: () => [] }],
+    };`,
     'src/api/plain/content-types/plain/schema.json': {
       kind: 'collectionType',
       collectionName: 'plains',

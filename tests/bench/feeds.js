@@ -132,7 +132,7 @@ async function benchSize(project, databaseUrl, size) {
   cells['Index, counted afresh'] = withStall(await measure(app, () => get(app, SITEMAP)));
   cells['A 304'] = number((await notModified(app, files.sitemap.at(-1))).wall);
   const jsonLd = () => get(app, `/api/video-sitemap/json-ld?page=${ordinary(size - 1).loc}`);
-  const constant = () => get(app, '/baseline-constant.xml');
+  const constant = () => get(app, '/api/constant');
   await inTurns(2000, [jsonLd, constant]);
   cells['JSON-LD, against a constant route'] = against(await inTurns(1000, [jsonLd, constant]));
   cells['Publish, against the type without the plugin'] = against(await publishOverhead(app));

@@ -5,12 +5,14 @@ import { VIDEO_UID } from '../shared';
 import { clientOf, currentTransaction, tableNameOf, videoQuery } from '../strapi/database';
 import { inBatches } from '../util/batches';
 
-/* All that differs between SQLite, PostgreSQL and MySQL. No other module asks which it is. */
+/* All that differs between SQLite, PostgreSQL and MySQL. No module outside this folder asks which it is. */
 
 const isMysql = (strapi: Core.Strapi): boolean => clientOf(strapi) === 'mysql';
 
+export const isSqlite = (strapi: Core.Strapi): boolean => clientOf(strapi) === 'sqlite';
+
 /** SQLite has one writer, so there is nothing to lock. */
-export const hasRowLocks = (strapi: Core.Strapi): boolean => clientOf(strapi) !== 'sqlite';
+export const hasRowLocks = (strapi: Core.Strapi): boolean => !isSqlite(strapi);
 
 export const hasPartialIndexes = (strapi: Core.Strapi): boolean => !isMysql(strapi);
 
@@ -21,7 +23,7 @@ export const jsonAsText = (strapi: Core.Strapi, column: string): string =>
 /** A URL column up to its query, in SQL. Drivers take any question mark for a placeholder, so none is written. */
 export function beforeQuery(strapi: Core.Strapi, column: string): string {
   if (isMysql(strapi)) return `substring_index(${column}, char(63 using utf8mb4), 1)`;
-  return clientOf(strapi) === 'sqlite'
+  return isSqlite(strapi)
     ? `substr(${column}, 1, instr(${column} || char(63), char(63)) - 1)`
     : `split_part(${column}, chr(63), 1)`;
 }

@@ -36,6 +36,6 @@ export const cacheKey = (...inputs: unknown[]): string =>
 
 /** For an answer that is cheap to write, and so is not cached. */
 export function resourceOf(content: string): Resource {
-  const key = cacheKey(hashToText(content, 24));
+  const key = hashToText(BUILD + content, 24);
   return { key, load: async () => ({ key, gzipped: await compress(content) }) };
 }

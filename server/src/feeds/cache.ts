@@ -44,7 +44,7 @@ export function createCache(app: App): Cache {
   }
 
   async function obtain(recipe: Recipe): Promise<Body> {
-    const stored = await store.get(recipe.slot, recipe.key);
+    const stored = await store.get(recipe.slot);
     if (stored?.key === recipe.key) return stored;
     const rank = await recipe.rank();
     // A build under way may have read its rows before this request began. Its key then differs.

@@ -1,11 +1,16 @@
 import { promisify } from 'node:util';
 import { constants, crc32, deflateRaw, gzip, gzipSync } from 'node:zlib';
 
-// A low level: the default takes far longer, for files that are little smaller.
-const LEVEL = 2;
+// The lowest level: the default takes far longer, for files that are little smaller.
+const LEVEL = 1;
+// Up to this length, another thread and zlib's full tables cost more than the work itself.
+const SHORT = 8 * 1024;
 
 export async function compress(content: Buffer | string): Promise<Buffer> {
-  const gzipped = await promisify(gzip)(content, { level: LEVEL, chunkSize: 64 * 1024 });
+  const gzipped =
+    content.length <= SHORT
+      ? gzipSync(content, { level: LEVEL, memLevel: 4, windowBits: 13 })
+      : await promisify(gzip)(content, { level: LEVEL, chunkSize: 64 * 1024 });
   // A small result is a view of a whole chunk, which the cache would keep alive.
   return Buffer.from(gzipped);
 }

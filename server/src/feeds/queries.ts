@@ -9,6 +9,7 @@ import { brokenMarks } from '../catalogue/marks';
 import { orderColumnOf } from '../catalogue/modified';
 import { aliased, VIDEO_COLUMNS, videoTable } from '../catalogue/table';
 import { withDeadline } from '../db/transactions';
+import { selectWide } from '../db/wide-rows';
 import type { App } from '../settings';
 import { toTime } from '../shared';
 import type { Feed } from './feed';
@@ -138,8 +139,11 @@ export async function changesIn(
   }));
 }
 
-const readRows = async (query: Knex.QueryBuilder): Promise<Row[]> =>
-  restoreDates<Row[]>(await withDeadline(query));
+const readRows = async (
+  strapi: Core.Strapi,
+  query: Knex.QueryBuilder,
+  columns: string[]
+): Promise<Row[]> => restoreDates<Row[]>(await withDeadline(selectWide(strapi, query, columns)));
 
 export function rowsIn(
   strapi: Core.Strapi,
@@ -151,7 +155,7 @@ export function rowsIn(
   const [first, last] = boundsOf(range);
   const query = listed(strapi, feed).whereBetween('page_hash', [after?.pageHash ?? first, last]);
   if (after) query.whereRaw('(page_hash > ? or id > ?)', [after.pageHash, after.id]);
-  return readRows(query.select(VIDEO_COLUMNS).orderBy(['page_hash', 'id']).limit(limit));
+  return readRows(strapi, query.orderBy(['page_hash', 'id']).limit(limit), VIDEO_COLUMNS);
 }
 
 /** The `limit` newest items, or those that follow a place in the feed. */
@@ -195,7 +199,7 @@ export const newestRows = async (
 ): Promise<Row[]> =>
   (
     await Promise.all(
-      newest(strapi, feed, bounds).map((query) => readRows(query.select(ITEM_COLUMNS)))
+      newest(strapi, feed, bounds).map((query) => readRows(strapi, query, ITEM_COLUMNS))
     )
   ).flat();
 

@@ -13,7 +13,7 @@ import { sitemapKey, writePieces, type FileRequest, type WrittenPiece } from './
 /* A file is cut into pieces by page hash, so that an edit costs one piece and not the file. */
 
 // Smaller pieces are quicker to redo, and compress less well.
-const VIDEOS_A_PIECE = 64;
+const VIDEOS_A_PIECE = 48;
 // Each changed piece is a query of its own.
 const MOST_CHANGED_PIECES = 4;
 

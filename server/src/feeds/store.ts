@@ -31,8 +31,8 @@ function fromFile(file: Buffer): Body | undefined {
 
 /** Holds one body for each slot, in memory and on disk. Losing any of it costs only time. */
 export interface Store {
-  /** The body of that key, or else an outdated one. */
-  get(slot: string, key: string): Promise<Body | undefined>;
+  /** It may be outdated. */
+  get(slot: string): Promise<Body | undefined>;
   set(slot: string, rank: Rank, body: Body): void;
 }
 
@@ -81,19 +81,18 @@ export function createStore({ strapi, settings, background }: App): Store {
   }
 
   return {
-    async get(slot, key) {
-      let latest = memory.get(slot);
-      if (latest?.key === key) return latest;
+    async get(slot) {
+      const remembered = memory.get(slot);
+      if (remembered) return remembered;
       const known = onDisk.get(slot);
       for (const rank of RANKS.filter((rank) => !known || known === fileOf(slot, rank))) {
         const stored = await fs.readFile(fileOf(slot, rank)).catch(() => undefined);
         const body = stored && fromFile(stored);
-        latest ??= body;
-        if (body?.key !== key) continue;
+        if (!body) continue;
         memory.set(slot, rank, body, body.gzipped.length);
         return body;
       }
-      return latest;
+      return undefined;
     },
     set(slot, rank, body) {
       memory.set(slot, rank, body, body.gzipped.length);
