@@ -2,16 +2,22 @@ const { chromium } = require('@playwright/test');
 
 const { use } = require('../../playwright.config');
 const articles = require('../support/article-videos');
+const { startMock } = require('../support/http');
 const { toCsv } = require('../support/import');
 const { MANAGER, UID, createProject } = require('../support/strapi');
 const { act, video } = require('../support/videos');
+const { baselineFiles } = require('./baseline');
 const { awkward, grow } = require('./catalogue');
 const { crawl, get, median, middle } = require('./measure');
 const { number, table } = require('./report');
 
-const settings = { siteUrl: 'https://www.example.com', sources: [articles] };
+const settings = {
+  siteUrl: 'https://www.example.com',
+  sources: [articles],
+  outbound: { allowedHosts: ['127.0.0.1'] },
+};
 
-async function timeServer(app, project) {
+async function timeServer(app, project, site) {
   const ok = (answer) =>
     answer.then(({ status, text }) => status < 300 || Promise.reject(new Error(text)));
   const own = (method, route, body) => () => ok(app.admin(method, `/video-sitemap${route}`, body));
@@ -67,6 +73,15 @@ async function timeServer(app, project) {
     'Admin: expired videos': own('GET', '/videos?group=expired'),
     'Admin: a page of a search by country': own('GET', '/videos?group=listed&country=DE'),
     'Admin: its count': own('GET', '/count?group=listed&country=DE'),
+    'Admin: check one video': own('POST', '/check', {
+      ...videos[0],
+      values: { loc: `${site.url}/a`, thumbnailLoc: `${site.url}/b`, playerLoc: `${site.url}/c` },
+    }),
+    'Admin: findings of checks': own('GET', '/findings/check'),
+    'Admin: settings': own('GET', '/settings'),
+    'Admin: preview of a source': own('POST', '/settings/preview', {
+      source: { uid: articles.uid, page: '/articles/:slug' },
+    }),
     "Admin: list (Strapi's own query)": () =>
       ok(app.admin('GET', `${MANAGER}?page=1&pageSize=20&sort=id:DESC&locale=en`)),
   };
@@ -150,6 +165,12 @@ async function timeScreens(app, browser) {
     countries.getByRole('textbox'),
     keys
   );
+  await page.goto(`${app.url}/admin/content-manager/collection-types/api::plain.plain/create`);
+  walls['Keystroke in the title of the type without the plugin'] = await timeTyping(
+    page,
+    page.locator('[name=title]'),
+    keys
+  );
   await page.close();
   return walls;
 }
@@ -157,20 +178,24 @@ async function timeScreens(app, browser) {
 async function benchInterfaces() {
   const sizes = [10, 100_000];
   const browser = await chromium.launch(use.launchOptions);
+  const site = await startMock();
   const results = [];
   for (const size of sizes) {
-    const project = await createProject();
+    const project = await createProject({ files: baselineFiles() });
     try {
       const seeder = await project.start({ settings });
       await grow(seeder, 'awkward', 0, size);
       await seeder.stop();
       const app = await project.start({ settings, env: { SERVE_ADMIN: 'true' } });
-      results.push({ ...(await timeServer(app, project)), ...(await timeScreens(app, browser)) });
+      results.push({
+        ...(await timeServer(app, project, site)),
+        ...(await timeScreens(app, browser)),
+      });
     } finally {
       await project.remove();
     }
   }
-  await browser.close();
+  await Promise.all([browser.close(), site.close()]);
   const rows = Object.keys(results[0]).map((name) => [
     name,
     ...results.map((walls) => number(walls[name])),

@@ -175,7 +175,17 @@ test('presets add their countries, a click ticks its own row, and all can be cle
   await page.goto(`${app.url}${LIST}/create`);
   const countries = fieldOf(page, 'restriction');
   await countries.getByRole('radio', { name: 'Everywhere except' }).click();
-  await expect(countries.getByRole('checkbox')).toHaveCount(249);
+  const rows = countries.getByRole('checkbox');
+  await countries.getByRole('textbox').press('ArrowDown');
+  for (let row = 0; row < 30; row++) await page.keyboard.press('ArrowDown');
+  await expect(rows.nth(30)).toBeFocused();
+  await rows.nth(30).hover();
+  await page.mouse.wheel(0, 10_000);
+  await expect(rows).toHaveCount(249);
+  await expect(countries.getByRole('checkbox', { name: 'Zimbabwe' })).toBeInViewport();
+  await countries.getByRole('textbox').fill('a');
+  await expect(rows.first()).toBeInViewport();
+  await countries.getByRole('textbox').fill('');
   await countries.getByRole('checkbox', { name: 'Albania' }).click({ position: { x: 10, y: 18 } });
   await expect(countries).toContainText('everywhere except Albania,');
   await countries.getByRole('button', { name: 'EEA' }).click();

@@ -15,9 +15,11 @@ import {
   FIXED_BY_SOURCE,
   isField,
   PLUGIN_ID,
+  type Bases,
   type Problem,
 } from '../../../server/src/shared';
 import type { Field as VideoField } from '../../../server/src/shared/video/types';
+import { useRead } from '../strapi/requests';
 import { useText } from '../text';
 import { isMissing, useBases, verdictOf } from './rules';
 import { Absent, useApplies } from './useApplies';
@@ -39,6 +41,11 @@ interface InputProps {
   onChange(name: string, value: unknown): void;
 }
 
+interface FramedProps extends InputProps, Pick<ControlProps, 'field'> {
+  bases?: Bases;
+  hasDownloads: boolean;
+}
+
 export interface ControlProps {
   /** Undefined when the custom field is used in another content type. */
   field?: VideoField;
@@ -51,12 +58,10 @@ export interface ControlProps {
 
 /** Worked out while rendering, because the form's own `setErrors` moves the focus. */
 function useMessage(
-  field: VideoField | undefined,
-  isTouched: boolean,
-  formError?: string
+  { field, bases, error: formError }: FramedProps,
+  isTouched: boolean
 ): string | undefined {
   const t = useText();
-  const bases = useBases(field !== undefined);
   // As text, so that the input renders again only when its own problem changes.
   const serialised = useForm(
     'useMessage',
@@ -79,14 +84,11 @@ export function framed(
   Aside?: ComponentType<ControlProps>
 ): ComponentType<InputProps> {
   const Control = memo(control);
-  return function Input(props: InputProps): ReactElement {
-    const { name, attribute, onChange: setInForm } = props;
+  function Framed(props: FramedProps): ReactElement {
+    const { name, field, onChange: setInForm } = props;
     const t = useText();
-    const field = isField(name) && PLUGIN_ID in (attribute.pluginOptions ?? {}) ? name : undefined;
     const [isTouched, setTouched] = useState(false);
-    const error = useMessage(field, isTouched, props.error);
-    const isFixed = field !== undefined && FIXED_BY_SOURCE.includes(field);
-    const disabled = useSource(isFixed) !== undefined || Boolean(props.disabled);
+    const error = useMessage(props, isTouched);
     const fill = useFill();
     const onChange = useCallback(
       (value: unknown) => {
@@ -96,8 +98,8 @@ export function framed(
       },
       [name, field, fill, setInForm]
     );
-    if (!useApplies(field)) return <Absent />;
-    const { label, placeholder, value } = props;
+    if (!useApplies(field, props.hasDownloads)) return <Absent />;
+    const { label, placeholder, value, disabled = false } = props;
     const shared = { field, label, placeholder, value, disabled, onChange };
     // A hint that an admin has rewritten is theirs, and is not translated.
     const hint =
@@ -120,6 +122,18 @@ export function framed(
         <Field.Error />
       </Field.Root>
     );
+  }
+
+  // What watches the form runs again at every keystroke in any input, so the requests stay out here.
+  return function Input(props: InputProps): ReactElement {
+    const { name, attribute } = props;
+    const field = isField(name) && PLUGIN_ID in (attribute.pluginOptions ?? {}) ? name : undefined;
+    const bases = useBases(field !== undefined);
+    const isFixed = field !== undefined && FIXED_BY_SOURCE.includes(field);
+    const disabled = useSource(isFixed) !== undefined || props.disabled;
+    const isConditional = Boolean(field && FIELDS[field].applies);
+    const hasDownloads = Boolean(useRead('GET /has-downloads', isConditional && {}).data);
+    return <Framed {...props} {...{ field, bases, disabled, hasDownloads }} />;
   };
 }
 

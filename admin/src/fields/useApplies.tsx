@@ -2,12 +2,10 @@ import { useForm } from '@strapi/strapi/admin';
 import { useState, type ReactElement } from 'react';
 import { createGlobalStyle } from 'styled-components';
 import { FIELDS, type Field, type Unchecked } from '../../../server/src/shared';
-import { useRead } from '../strapi/requests';
 
 /** Whether a field is on the form. Once there it stays, so that emptying it does not take the focus away. */
-export function useApplies(field: Field | undefined): boolean {
+export function useApplies(field: Field | undefined, hasDownloads: boolean): boolean {
   const applies = field && FIELDS[field].applies;
-  const hasDownloads = Boolean(useRead('GET /has-downloads', Boolean(applies) && {}).data);
   const isDue = useForm(
     'useApplies',
     ({ values }) =>

@@ -35,7 +35,7 @@ function prepare(connection: Connection, sql: string): Read {
     statement.all(bindings).map((values) => {
       const row = { ...blank };
       for (let at = 0; at < names.length; at++)
-        if (values[at] !== null) row[names[at]] = values[at];
+        {if (values[at] !== null) row[names[at]] = values[at];}
       return row;
     });
 }
@@ -63,6 +63,6 @@ export function selectWide(
   quoted.set(columns, names);
   // For this query alone. Knex still lends the connection, and tells its listeners.
   if (isSqlite(strapi))
-    query.client = Object.assign(Object.create(client), { _query: runOnSqlite });
+    {query.client = Object.assign(Object.create(client), { _query: runOnSqlite });}
   return query.select(client.raw(names));
 }

@@ -105,9 +105,8 @@ function Search({ countries, items, disabled, onAdd, onToggle }: SearchProps): R
       <div ref={list}>
         <CountryList
           label={t.label('restriction')}
-          all={countries.all}
           chosen={items}
-          {...{ matches, disabled, onToggle }}
+          {...{ query, matches, disabled, onToggle }}
         />
       </div>
     </>
