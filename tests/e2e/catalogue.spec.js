@@ -150,6 +150,7 @@ test('checks run for one video and for all, and findings stay until a check clea
   await page.getByRole('gridcell', { name: 'Hard to reach' }).click();
   await expect(panelOf(page)).toContainText('This is marked noindex');
   await expect(panelOf(page)).toContainText(`${mock.url}/watch, checked`);
+  await panelOf(page).getByText('This is marked noindex').scrollIntoViewIfNeeded();
   await review(page, 'findings');
 
   mock.routes['/watch'] = { body: '<video src="/gone.mp4"></video>' };

@@ -84,11 +84,9 @@ const Report = memo(function Report({ values, bases, ...ref }: Props) {
       )}
       <Translations values={values} />
       <Problems title={t('panel.warnings')} colour="neutral800" problems={warnings} />
+      <Checks {...ref} values={input.values} video={video} />
       <SearchPreview video={video} />
-      <Stack>
-        <Output output={valid ? preview?.output : undefined} />
-        <Checks {...ref} values={input.values} video={video} />
-      </Stack>
+      <Output output={valid ? preview?.output : undefined} />
     </Stack>
   );
 });
