@@ -21,6 +21,7 @@ const image = (width, height, alpha = 1, format = 'png') =>
     .toBuffer()
     .then((body) => ({ body }));
 const gzipped = (body) => ({ headers: { 'content-encoding': 'gzip' }, body: gzipSync(body) });
+const MP4 = '\0\0\0 ftypmp42';
 const PLAYER = '<iframe src="/player"></iframe>';
 const page = (head, headers) => ({ '/page': { headers, body: head + PLAYER } });
 const meta = (content) => page(`<meta name="robots" content="${content}">`);
@@ -39,7 +40,7 @@ beforeEach(async () => {
       '<link rel="canonical" href="/page"><meta name="robots" content="max-image-preview: none">'
     ),
     '/thumb': () => image(60, 30),
-    '/file': { status: 206, body: '\0\0\0 ftypmp42' },
+    '/file': { status: 206, body: MP4 },
     '/player': { body: '<html>' },
   });
 });
@@ -68,11 +69,11 @@ test.each([
   [{ '/file': { status: 403 } }, ['contentLoc login']],
   [{ '/page': redirect('/users/sign_in?next=x'), '/users/sign_in': {} }, ['loc login']],
   [{ '/page': redirect('/new'), '/new': { body: PLAYER } }, ['loc redirects']],
-  [{ '/file': redirect('/cdn'), '/cdn': { body: 'video' } }, []],
+  [{ '/file': redirect('/cdn'), '/cdn': { body: MP4 } }, []],
   [
     {
       '/file': redirect('/cdn'),
-      '/cdn': { body: 'video' },
+      '/cdn': { body: MP4 },
       '/robots.txt': robots('User-agent: *\nDisallow: /cdn'),
     },
     ['contentLoc robots'],
@@ -87,6 +88,10 @@ test.each([
   [meta('noindex nofollow'), ['loc noindex']],
   [meta('unavailable_after: 2020-09-21T15:00:00Z, nofollow'), ['loc noindex']],
   [meta('unavailable_after: 2999-01-01'), []],
+  [meta('unavailable_after: 25 Nov 2020 15:00:00 CET nofollow'), ['loc noindex']],
+  [meta('unavailable_after: 1 Nov 2999 15:00:00 GMT'), []],
+  [page('<li><b>'.repeat(130)), ['loc unchecked tooLarge']],
+  [page('', { 'content-type': 'text/html; charset=x-user-defined' }), []],
   [tagged('googlebot: none'), ['loc noindex']],
   [tagged('otherbot: nofollow, noindex'), []],
   [tagged(['otherbot: nofollow', 'noindex']), ['loc noindex']],
@@ -115,13 +120,13 @@ test.each([
   [{ '/file': { status: 416 } }, ['contentLoc notVideo']],
   [file('{"error":"expired"}', { 'content-type': 'video/mp4' }), ['contentLoc notVideo']],
   [file('<?xml version="1.0"?><Error/>'), ['contentLoc notVideo']],
-  [file('Not found', { 'content-type': 'text/plain' }), ['contentLoc notVideo']],
+  [file('Access denied', { 'content-type': 'video/mp4' }), ['contentLoc notVideo']],
   [{ '/file': () => image(60, 30) }, ['contentLoc notVideo']],
   [file(Buffer.from('ffd8ffe1ffff', 'hex')), ['contentLoc notVideo']],
   [file('#EXTM3U\n', { 'content-type': 'text/plain' }), []],
   [file('<?xml version="1.0"?>\n<MPD>'), []],
-  [file('\0\0\0 ftypmp42', { 'x-robots-tag': 'noindex' }), ['contentLoc noindex']],
-  [file('\0\0\0 ftypmp42', { 'x-robots-tag': 'noindex, indexifembedded' }), []],
+  [file(MP4, { 'x-robots-tag': 'noindex' }), ['contentLoc noindex']],
+  [file(MP4, { 'x-robots-tag': 'noindex, indexifembedded' }), []],
   [{ '/player': { headers: { 'x-robots-tag': 'noindex' } } }, []],
   [
     { '/robots.txt': gzipped(robots('User-agent: *\nDisallow: /file').body) },
@@ -223,10 +228,20 @@ describe('the video on its page', () => {
     ],
     [jsonLd({ name: 'Another', embedUrl: '/player' }), ['loc markupDiffers']],
     [PLAYER + jsonLd({ contentUrl: '/old' }), ['loc markupDiffers']],
+    [
+      jsonLd({ name: 'Old', embedUrl: '/player' }) + jsonLd({ embedUrl: '/player' }),
+      ['loc markupDiffers'],
+    ],
     [jsonLd({ duration: 'PT2M' }), ['loc markupDiffers']],
   ])('%s gives %j', async (body, expected) => {
     site.routes['/page'] = { body };
     expect(await check(values())).toEqual(expected);
+  });
+
+  test('may have a query that its own address lacks', async () => {
+    site.routes['/page'] = { body: '<video src="/a.mp4?_=1"></video>' };
+    site.routes['/a.mp4'] = { body: MP4 };
+    expect(await check(urls({ contentLoc: `${site.url}/a.mp4` }))).toEqual([]);
   });
 
   test("is read in the page's own encoding", async () => {
@@ -264,9 +279,7 @@ test('a video is never downloaded whole, even from a server that ignores the ran
 test('a 429 is waited out, unless the wait is long', async () => {
   const asked = [];
   site.routes['/file'] = () =>
-    asked.push(Date.now()) === 1
-      ? { status: 429, headers: { 'retry-after': '1' } }
-      : { body: 'video' };
+    asked.push(Date.now()) === 1 ? { status: 429, headers: { 'retry-after': '1' } } : { body: MP4 };
   expect(await check()).toEqual([]);
   expect(asked[1] - asked[0]).toBeGreaterThanOrEqual(1000);
   site.routes['/file'] = { status: 429, headers: { 'retry-after': '3600' } };
@@ -289,7 +302,7 @@ describe('checking all listed videos', () => {
     sleep(ms).then(
       () => (
         inFlight--,
-        response.writeHead({ '/file/3': 404, '/file/4': 502 }[url.pathname] ?? 200).end('video')
+        response.writeHead({ '/file/3': 404, '/file/4': 502 }[url.pathname] ?? 200).end(MP4)
       )
     );
   };
@@ -361,7 +374,7 @@ describe('a finding', () => {
     expect(await kept()).toEqual([expect.objectContaining({ code: 'unchecked' }), found]);
     expect(await reported()).toHaveLength(1);
 
-    site.routes['/file'] = { body: 'video' };
+    site.routes['/file'] = { body: MP4 };
     await checkIt();
     expect([await kept(), await reported()]).toEqual([[], []]);
   });
@@ -369,12 +382,37 @@ describe('a finding', () => {
   test('stays while the published version has its URL', async () => {
     await checkIt();
     const mended = { documentId: ref.documentId, data: { contentLoc: `${site.url}/new` } };
-    site.routes['/new'] = { body: 'video' };
+    site.routes['/new'] = { body: MP4 };
     await act(app, 'update', mended);
     await checkIt(urls(mended.data));
     expect(await codes()).toEqual(['missing']);
     await act(app, 'publish', { documentId: ref.documentId });
     expect([await codes(), await reported()]).toEqual([[], []]);
+  });
+
+  test('outlasts a robots.txt that bars its URL, but not one that fails', async () => {
+    await checkIt();
+    site.routes['/robots.txt'] = robots('User-agent: *\nDisallow: /file');
+    await checkIt();
+    expect(await codes()).toEqual(['robots', 'missing']);
+    Object.assign(site.routes, { '/robots.txt': { status: 500 }, '/file': { body: MP4 } });
+    await checkIt();
+    expect((await codes()).filter((code) => code !== 'unchecked')).toEqual(['robots']);
+  });
+
+  test("of the page's content is neither made nor cleared by a form's unsaved values", async () => {
+    Object.assign(site.routes, { '/file': { body: MP4 }, '/other': {} });
+    const values = await act(app, 'findOne', ref);
+    const edited = { ...values, playerLoc: `${site.url}/other` };
+    await checkIt(edited);
+    expect(await codes()).toEqual([]);
+    site.routes['/page'] = { body: '<iframe src="/other"></iframe>' };
+    await checkIt(values);
+    await checkIt(edited);
+    expect(await codes()).toEqual(['notOnPage']);
+    Object.assign(site.routes, page(''));
+    await checkIt(values);
+    expect(await codes()).toEqual([]);
   });
 
   test('is forgotten with its video', async () => {

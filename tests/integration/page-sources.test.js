@@ -144,6 +144,10 @@ test("a broken video is left out, and its entry's panel says why to whoever may 
   expect(await panelOf(POST, entry, reader)).toMatchObject({
     videos: [{ listing: { state: 'leftOut', problems: [{ field: 'thumbnailLoc' }] } }],
   });
+  const [draft] = await drafts(app);
+  await app.admin('POST', '/video-sitemap/check', { ...draft, values: draft });
+  const findingsFor = async (user) => (await panelOf(POST, entry, user)).videos[0].findings;
+  expect([(await findingsFor()).length > 0, await findingsFor(reader)]).toEqual([true, []]);
   expect((await reader('GET', `/video-sitemap/entry?uid=${ARTICLE}`)).status).toBe(403);
   expect(await panelOf(CATEGORY, entry)).toBeNull();
   expect((await app.admin('GET', '/video-sitemap/overview')).body.data.counts).toMatchObject({

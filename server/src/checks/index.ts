@@ -1,11 +1,14 @@
-import type { AppWithFeeds } from '../feeds';
+import { isDeepStrictEqual } from 'node:util';
+
 import { PAGE_HASH_BITS } from '../catalogue/derive';
+import type { AppWithFeeds } from '../feeds';
 import { MAIN_FEED, sitemapPath } from '../feeds/feed';
 import { toPages, wholePartsIn, type Listed } from '../feeds/pages';
 import { WHOLE } from '../feeds/ranges';
 import type { Progress } from '../jobs/jobs';
 import { readState, writeState } from '../jobs/state';
 import type { AppWithClient } from '../outbound/client';
+import { findVersions } from '../reports/listing';
 import { countFound } from '../reports/search';
 import { checkVideo, linksOf } from '../shared';
 import type { CheckCounts, CheckFinding, Unchecked, Video, VideoRef } from '../shared';
@@ -46,7 +49,11 @@ export async function checkOne(
 ): Promise<CheckFinding[]> {
   const { video } = checkVideo(values, app.settings.bases);
   const findings = await (await checkerFor(app, app.background.signal, base))(video);
-  if (ref) await record(app, [{ ref, urls: urlsOf(video), findings }]);
+  if (!ref) return findings;
+  const [{ live, draft }] = await findVersions(app, [ref]);
+  const stored = checkVideo(live ?? draft ?? {}, app.settings.bases).video;
+  const isEdited = !isDeepStrictEqual(video, stored);
+  await record(app, [{ ref, urls: urlsOf(video), findings, isEdited }]);
   return findings;
 }
 

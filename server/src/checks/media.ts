@@ -21,9 +21,7 @@ export function inspectFile({ body, header }: Fetched): Symptom[] {
     return [{ code: 'fileIsHtml' }];
   }
   const isImage = readImage(body) || body.indexOf(JPEG) === 0;
-  const isMessage =
-    !BINARY.test(text) && (/^\s*(?:[{[<]|$)/.test(text) || /json|xml|^text\//i.test(type));
-  return isImage || isMessage ? [{ code: 'notVideo' }] : [];
+  return isImage || !BINARY.test(text) ? [{ code: 'notVideo' }] : [];
 }
 
 /** WebVTT names itself, and SRT starts with a cue's number and times. Either may be in UTF-16. */

@@ -43,16 +43,24 @@ export function lookOnPage({
   base,
   embedded,
   videoObjects,
+  isWhole,
 }: PageContent): (video: Partial<Video>) => Symptom[] {
   function idOf(text: string): string {
     const url = readField('contentLoc', parseUrl(text, base)?.href, {});
-    return typeof url === 'string' ? identityOf(url).replace(/^https?:|#.*/g, '') : text;
+    return typeof url === 'string' ? identityOf(url).replace(/^https?:|#t=.*/g, '') : text;
   }
-  const shown = new Set([...embedded].flatMap((value) => [value, idOf(value)]));
+  // A page may add a fragment or a query to the address of a file, as WordPress does.
+  const shown = new Set(
+    [...embedded].flatMap((value) => {
+      const id = idOf(value);
+      return [value, id, id.split('#')[0], id.replace(/(\.\w{2,4})\?.*/, '$1')];
+    })
+  );
   const mediaIn = ({ contentUrl, embedUrl }: Markup): string[] =>
     textsOf([contentUrl, embedUrl].flat()).map(idOf);
-  const byMedia = new Map(
-    videoObjects.flatMap((markup) => mediaIn(markup).map((id) => [id, markup]))
+  const byMedia = groupBy(
+    videoObjects.flatMap((markup) => mediaIn(markup).map((id) => ({ id, markup }))),
+    ({ id }) => id
   );
   const byName = groupBy(videoObjects, ({ name }) => plain(textsOf(name)[0] ?? ''));
 
@@ -87,14 +95,15 @@ export function lookOnPage({
   return (video) => {
     const urls = [video.contentLoc, video.playerLoc].flatMap((url) => url ?? []);
     if (!urls.length) return [];
-    const markup =
-      urls.map((url) => byMedia.get(idOf(url))).find(Boolean) ??
-      (video.title && byName.get(plain(video.title))?.[0]);
-    if (markup) {
-      const properties = differences(markup, video).join(', ');
+    const ofMedia = urls.flatMap((url) => byMedia.get(idOf(url)) ?? []).map(({ markup }) => markup);
+    const markups = ofMedia.length
+      ? ofMedia
+      : video.title && byName.get(plain(video.title))?.slice(0, 1);
+    if (markups) {
+      const properties = [...new Set(markups.flatMap((one) => differences(one, video)))].join(', ');
       return properties ? [{ code: 'markupDiffers', values: { properties } }] : [];
     }
     const names = urls.flatMap((url) => [idOf(url), recognise(url)?.videoId ?? []].flat());
-    return names.some((name) => shown.has(name)) ? [] : [{ code: 'notOnPage' }];
+    return !isWhole || names.some((name) => shown.has(name)) ? [] : [{ code: 'notOnPage' }];
   };
 }

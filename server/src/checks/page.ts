@@ -5,7 +5,7 @@ import { MIMEType } from 'node:util';
 import { fromJson, isRecord, LIMITS, parseUrl, readField } from '../shared';
 import { parseHtml } from '../util/plain-text';
 import { forbidsIndexing } from './directives';
-import type { Fetched, Symptom } from './symptom';
+import { unchecked, type Fetched, type Symptom } from './symptom';
 
 /* What a page's HTML says, with no script run. */
 
@@ -17,10 +17,13 @@ export interface PageContent {
   /** The values that could name a video that is shown: URLs, and the ids that lazy players hold. */
   embedded: Set<string>;
   videoObjects: Markup[];
+  /** False when the page is too deep or too full to be read to its end. */
+  isWhole: boolean;
 }
 
 const PLAYER = /^(?:iframe|video|source|embed|object|oembed|param)$|-/;
 const DEEPEST_JSON = 32;
+const MOST_VALUES = 20_000;
 
 function videoObjectsIn(value: unknown, depth = 0): Markup[] {
   if (typeof value !== 'object' || !value || depth > DEEPEST_JSON) return [];
@@ -30,7 +33,7 @@ function videoObjectsIn(value: unknown, depth = 0): Markup[] {
   return Object.values(value).flatMap((part) => videoObjectsIn(part, depth + 1));
 }
 
-/** A header that cannot be parsed says nothing. */
+/** A header that cannot be parsed, or names an unknown encoding, says nothing. */
 function fromHeader<Value>(read: () => Value): Value | undefined {
   try {
     return read();
@@ -50,21 +53,20 @@ function readHtml({
   let base: string | undefined;
   let isJsonLd = false;
   const charset = fromHeader(() => new MIMEType(header('content-type')).params.get('charset'));
-  const html = decodeBuffer(body, {
-    transportLayerEncodingLabel: charset ?? undefined,
-    defaultEncoding: 'utf-8',
-  });
-  parseHtml(html, {
+  const encoding = { transportLayerEncodingLabel: charset ?? undefined, defaultEncoding: 'utf-8' };
+  const html = fromHeader(() => decodeBuffer(body, encoding)) ?? body.toString();
+  const isParsed = parseHtml(html, {
     onopentag(tag, attributes) {
       const { name = '', content = '', rel = '', type = '', itemprop = '', href } = attributes;
       if (tag === 'meta' && /^\s*(?:robots|googlebot)\s*$/i.test(name)) rules.push(content);
       if (tag === 'link' && href && /(?:^|\s)canonical(?:\s|$)/i.test(rel)) canonicals.push(href);
-      if (tag === 'base') base ??= href;
+      if (tag === 'base' && href?.length <= LIMITS.url) base ??= href;
       isJsonLd = tag === 'script' && /ld\+json/i.test(type);
       if (isJsonLd) scripts.push('');
       const namesVideo = PLAYER.test(tag) || /^(?:content|embed)url$/i.test(itemprop);
       for (const [attribute, value] of Object.entries(attributes)) {
-        if ((namesVideo || attribute.startsWith('data-')) && value.length <= LIMITS.url) {
+        const mayName = namesVideo || attribute.startsWith('data-');
+        if (mayName && value.length <= LIMITS.url && embedded.size < MOST_VALUES) {
           embedded.add(value.trim());
         }
       }
@@ -79,6 +81,7 @@ function readHtml({
     base: parseUrl(base ?? '', url)?.href ?? url,
     embedded,
     videoObjects,
+    isWhole: isParsed && embedded.size < MOST_VALUES,
     rules,
     canonicals,
   };
@@ -105,5 +108,6 @@ export function inspectPage(
     symptoms.push({ code: target === reply.url ? 'redirects' : 'canonical', values: { target } });
   }
   if (rules.some((rule) => forbidsIndexing(rule))) symptoms.push({ code: 'noindex' });
+  if (!content.isWhole) symptoms.push(...unchecked('tooLarge'));
   return { symptoms, content };
 }

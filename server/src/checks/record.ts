@@ -2,7 +2,7 @@ import { addFindings, clearSubjects, findingsOf } from '../jobs/findings';
 import { oneAtATime } from '../jobs/state';
 import { describeVideos, storedFindings, subjectOf } from '../reports/listing';
 import type { App } from '../settings';
-import type { CheckFinding, VideoRef } from '../shared';
+import type { CheckCode, CheckFinding, VideoRef } from '../shared';
 import { isReal } from './symptom';
 
 /* A finding stays with its video until a check reaches that URL and no longer finds it. */
@@ -13,13 +13,28 @@ export interface Checked {
   ref: VideoRef;
   urls: string[];
   findings: CheckFinding[];
+  /** The values were a form's, and are not those of the published version. */
+  isEdited?: boolean;
 }
 
-function merge(earlier: CheckFinding[], { urls, findings }: Checked): CheckFinding[] {
-  const isUnknown = ({ url }: CheckFinding): boolean =>
-    !urls.includes(url) || findings.some((found) => found.url === url && !isReal(found));
-  const kept = earlier.filter((old) => isUnknown(old) && !isAmong(findings, old));
-  return [...findings, ...kept].slice(0, MOST_OF_A_VIDEO);
+const OF_VALUES: CheckCode[] = ['notOnPage', 'markupDiffers'];
+const OF_ROBOTS: CheckCode[] = ['robots', 'sitemapNotNamed', 'indexElsewhere'];
+
+/** Whether this finding kept a check from seeing that an older one still holds. */
+function hides(found: CheckFinding, old: CheckFinding): boolean {
+  if (found.url !== old.url || !isReal(old)) return false;
+  if (found.reason === 'robots') return OF_ROBOTS.includes(old.code);
+  return !isReal(found) || (found.code === 'robots' && !OF_ROBOTS.includes(old.code));
+}
+
+function merge(earlier: CheckFinding[], { urls, findings, isEdited }: Checked): CheckFinding[] {
+  const isOfOtherValues = ({ code }: CheckFinding): boolean =>
+    Boolean(isEdited) && OF_VALUES.includes(code);
+  const isUnknown = (old: CheckFinding): boolean =>
+    !urls.includes(old.url) || isOfOtherValues(old) || findings.some((found) => hides(found, old));
+  const fresh = findings.filter((found) => !isOfOtherValues(found));
+  const kept = earlier.filter((old) => isUnknown(old) && !isAmong(fresh, old));
+  return [...fresh, ...kept].slice(0, MOST_OF_A_VIDEO);
 }
 
 const isAmong = (all: CheckFinding[], { field, url, code }: CheckFinding): boolean =>

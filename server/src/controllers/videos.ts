@@ -1,5 +1,6 @@
 import type { Context } from 'koa';
 
+import { guidOf } from '../catalogue/table';
 import { describeLink } from '../ingest/providers/links';
 import { resetOverride } from '../ingest/sources/reset';
 import { videosOfEntry } from '../reports/sources';
@@ -85,7 +86,15 @@ export const entry: Controller<'GET /entry'> = async (app, ctx) => {
   const access = accessTo(app.strapi, ctx, ref.uid);
   demand(access.can.read() || access.can.create());
   const [readable] = ref.documentId ? await access.keep('read', [ref]) : [];
-  return readable ? videosOfEntry(app, readable) : { videos: [], unmade: [] };
+  if (!readable) return { videos: [], unmade: [] };
+  const { videos, ...rest } = await videosOfEntry(app, readable);
+  // Findings name URLs that the entry may not hold, so they do need those rights.
+  const found = videos.filter(({ findings }) => findings.length);
+  const shown = new Map((await describeReadable(app, ctx, found)).map((one) => [guidOf(one), one]));
+  return {
+    ...rest,
+    videos: videos.map((one) => ({ ...one, findings: shown.get(guidOf(one))?.findings ?? [] })),
+  };
 };
 
 export const reset: Controller<'POST /reset'> = async (app, ctx) => {

@@ -34,8 +34,9 @@ function prepare(connection: Connection, sql: string): Read {
   return (bindings) =>
     statement.all(bindings).map((values) => {
       const row = { ...blank };
-      for (let at = 0; at < names.length; at++)
-        {if (values[at] !== null) row[names[at]] = values[at];}
+      for (let at = 0; at < names.length; at++) {
+        if (values[at] !== null) row[names[at]] = values[at];
+      }
       return row;
     });
 }
@@ -62,7 +63,8 @@ export function selectWide(
   const names = quoted.get(columns) ?? client.raw('??', [columns]).toQuery();
   quoted.set(columns, names);
   // For this query alone. Knex still lends the connection, and tells its listeners.
-  if (isSqlite(strapi))
-    {query.client = Object.assign(Object.create(client), { _query: runOnSqlite });}
+  if (isSqlite(strapi)) {
+    query.client = Object.assign(Object.create(client), { _query: runOnSqlite });
+  }
   return query.select(client.raw(names));
 }

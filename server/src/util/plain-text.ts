@@ -10,13 +10,18 @@ const MARKUP = /<\/[a-z][\w:-]*>|<(?:br|hr|p)\s*\/?>|<(?:img|a|p|div|span|iframe
 
 const DEEPEST = 256;
 
-/** Stops where elements are nested too deep, since the parser's time for a tag grows with its depth. */
-export function parseHtml(html: string, { onopentag, onclosetag, ontext }: Partial<Handler>): void {
+/** Stops and gives false where elements nest too deep, since the time for a tag grows with its depth. */
+export function parseHtml(
+  html: string,
+  { onopentag, onclosetag, ontext }: Partial<Handler>
+): boolean {
   let depth = 0;
+  let isWhole = true;
   const parser: Parser = new Parser({
     ontext,
     onopentag(...tag) {
-      if (++depth > DEEPEST) parser.pause();
+      isWhole &&= ++depth <= DEEPEST;
+      if (!isWhole) parser.pause();
       onopentag?.(...tag);
     },
     onclosetag(...tag) {
@@ -25,6 +30,7 @@ export function parseHtml(html: string, { onopentag, onclosetag, ontext }: Parti
     },
   });
   parser.end(html);
+  return isWhole;
 }
 
 export function htmlToText(html: string): string {
