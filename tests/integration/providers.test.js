@@ -86,6 +86,20 @@ test('a save does not wait for the provider, which is asked once for a video, at
   expect(times[2] - times[0]).toBeGreaterThanOrEqual(390);
 });
 
+test('a request that was queued while the answer came is not sent', async () => {
+  mock.routes['/vimeo'] = vimeo;
+  await post('https://vimeo.com/1');
+  await listed(1);
+  await app.run(async ({ strapi, require }) => {
+    const tasks = strapi.db.query('plugin::video-sitemap.task');
+    const where = { kind: 'ask vimeo', due: { $gt: Date.now() + 86_400_000 } };
+    const { kind, subject, detail } = await tasks.findOne({ where, orderBy: { id: 'desc' } });
+    const { id } = await tasks.create({ data: { kind, subject, detail, tries: 0, due: 0 } });
+    await require('./feeds').eventually(async () => !(await tasks.count({ where: { id } })));
+  });
+  expect(mock.requests).toHaveLength(1);
+});
+
 test('a failure is tried again, the last answer outlives an outage, and a video that is gone comes down', async () => {
   mock.routes['/vimeo'] = { status: 503 };
   const entry = await post('https://vimeo.com/1');

@@ -72,8 +72,9 @@ export async function askLater(
 }
 
 /** Gives how long to wait before the next. The one task that it leaves is the next time to ask. */
-async function ask(app: AppWithClient, kind: string, { subject, detail }: Task): Promise<number> {
+async function ask(app: AppWithClient, kind: string, task: Task): Promise<number> {
   const { strapi } = app;
+  const { subject, detail } = task;
   const tasks = await tasksAbout(strapi, kind, [subject]);
   const link = recognise(String(detail));
   if (!link || !(await isUsed(strapi, subject))) {
@@ -83,15 +84,26 @@ async function ask(app: AppWithClient, kind: string, { subject, detail }: Task):
   }
 
   const terms = termsOf(app, link);
+  const known = async (): Promise<Answer | undefined> =>
+    (await answersTo(app, [link])).get(subject);
+  // An entry that was being saved as the answer came has asked again. It needs only to be told.
+  if (!task.tries && tasks.length > 1 && (await known())?.terms === terms) {
+    await atomically(strapi, async () => {
+      await announceChange(strapi, [subject]);
+      await finishTasks(strapi, [task]);
+    });
+    return 0;
+  }
+
   const { fields, failure, status = 0, pauseMs = 0 } = await askProvider(app, link);
-  const last = (await answersTo(app, [link])).get(subject);
+  const last = await known();
   // A 403 may as well come from a firewall, and so is an outage.
   const isRefused = [400, 401, 404].includes(status) || undefined;
   const isAnswered = status === 200 && (!failure || failure === 'private' || 'title' in fields);
   const answer: Answer = isAnswered
     ? { fields: { ...(failure && last?.fields), ...fields }, terms }
     : { ...last, ...(isRefused && { isRefused }), terms };
-  const tries = failure ? Math.max(0, ...tasks.map((task) => task.tries)) + 1 : 0;
+  const tries = failure ? Math.max(0, ...tasks.map(({ tries }) => tries)) + 1 : 0;
   await atomically(strapi, async () => {
     const isNew = !isDeepStrictEqual(answer, last);
     if (isNew) await saveFact(strapi, subject, answer);
