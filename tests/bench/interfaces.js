@@ -196,11 +196,20 @@ async function benchInterfaces() {
     }
   }
   await Promise.all([browser.close(), site.close()]);
-  const rows = Object.keys(results[0]).map((name) => [
-    name,
-    ...results.map((walls) => number(walls[name])),
-  ]);
-  return table(['', ...sizes.map((size) => `${number(size)} videos`)], rows);
+  const tableOf = (names) =>
+    table(
+      ['', ...sizes.map((size) => `${number(size)} videos`)],
+      names.map((name) => [name, ...results.map((walls) => number(walls[name]))])
+    );
+  const large = results.at(-1);
+  console.log(tableOf(Object.keys(large)));
+  // The manual gets the slowest call of each interface.
+  const kindOf = (name) => name.split(':')[0];
+  const isSlowest = (name) =>
+    Object.keys(large).every(
+      (other) => kindOf(other) !== kindOf(name) || large[other] <= large[name]
+    );
+  return tableOf(Object.keys(large).filter(isSlowest));
 }
 
 module.exports = { benchInterfaces };
