@@ -10,13 +10,12 @@ let mock;
 beforeEach(async () => void (mock = await startMock()));
 afterEach(() => mock.close());
 
-const start = (everyMinutes) =>
-  project.start({
-    settings: {
-      imports: { partner: { url: mock.url, everyMinutes, publish: true, missing: 'unpublish' } },
-      outbound: { allowedHosts: [mock.host] },
-    },
-  });
+const following = (everyMinutes) => ({
+  settings: {
+    imports: { partner: { url: mock.url, everyMinutes, publish: true, missing: 'unpublish' } },
+    outbound: { allowedHosts: [mock.host] },
+  },
+});
 
 function serve(...names) {
   const etag = `"${names}"`;
@@ -31,7 +30,7 @@ const runsOf = async (app) =>
 
 test('a list is followed by itself, by one instance at a time, and not read again while unchanged', async () => {
   serve('a', 'b');
-  const apps = [await start(0.02), await start(0.02)];
+  const apps = await project.startPair(following(0.02));
   await eventually(
     async () => (await runsOf(apps[0])).filter(({ counts }) => counts.notModified).length > 3
   );
@@ -46,7 +45,7 @@ test('a list is followed by itself, by one instance at a time, and not read agai
 
 test('a feed that is down, empty or cut short takes nothing down, and a failure is announced', async () => {
   serve('a', 'b');
-  const app = await start(60);
+  const app = await project.start(following(60));
   await app.run(({ strapi }) => {
     globalThis.alerts = [];
     strapi.eventHub.on('video-sitemap.alert', (alert) => globalThis.alerts.push(alert));
@@ -76,7 +75,7 @@ test('a feed that is down, empty or cut short takes nothing down, and a failure 
 
 test('"Run now" needs the rights that the schedule uses', async () => {
   serve('a');
-  const app = await start(60);
+  const app = await project.start(following(60));
   await callImport(app, 'run', 'partner');
   serve('a', 'b');
   const runNow = async (user) =>

@@ -20,7 +20,7 @@ const post = (app, slug, more) =>
 const pagesOf = async (app) => (await fetchXml(app, '/video-sitemap.xml')).values('loc').sort();
 
 test('a source is previewed, backfilled, changed and removed with no restart, on every instance', async () => {
-  const [app, other] = [await project.start(), await project.start()];
+  const [app, other] = await project.startPair();
   const category = await actOn(app, CATEGORY, 'create', {
     data: { slug: 'bread' },
     status: 'published',
@@ -49,7 +49,7 @@ test('a source is previewed, backfilled, changed and removed with no restart, on
       (await pagesOf(other)).length === 2
   );
   expect(await listedTitles(other, 'site')).toEqual(['a', 'b']);
-  await other.stop();
+  if (other !== app) await other.stop();
 
   await save(app.admin, source({ page: '/:category.slug/:slug' }));
   await eventually(async () => (await pagesOf(app)).every((page) => page.includes('/bread/')));

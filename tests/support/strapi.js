@@ -4,7 +4,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { promisify } = require('node:util');
 
-const { createDatabase } = require('./database');
+const { CLIENT, createDatabase } = require('./database');
 const { QUIET, ROOT, newSecrets } = require('./environment');
 const { request } = require('./http');
 
@@ -172,6 +172,14 @@ async function createProject({ files = {}, databaseUrl, sorting } = {}) {
       write('config/plugins.js', `module.exports = ${toSource(config)};`);
       started.push(await launch(directory, { ...env, ...more }, options));
       return Object.assign(started.at(-1), { project });
+    },
+    /**
+     * Two instances that may write at the same time. On SQLite both are one, since there Strapi's own
+     * saves fail while another process writes.
+     */
+    async startPair(options) {
+      const first = await project.start(options);
+      return [first, CLIENT === 'sqlite' ? first : await project.start(options)];
     },
     /** Runs Strapi's command line, with the settings of the last start. */
     command: (...words) =>
