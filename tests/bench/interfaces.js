@@ -72,7 +72,7 @@ async function timeServer(app, project, site) {
     'Admin: listed videos': own('GET', '/videos?group=listed'),
     'Admin: expired videos': own('GET', '/videos?group=expired'),
     'Admin: a page of a search by country': own('GET', '/videos?group=listed&country=DE'),
-    'Admin: its count': own('GET', '/count?group=listed&country=DE'),
+    'Admin: count of a search by country': own('GET', '/count?group=listed&country=DE'),
     'Admin: check one video': own('POST', '/check', {
       ...videos[0],
       values: { loc: `${site.url}/a`, thumbnailLoc: `${site.url}/b`, playerLoc: `${site.url}/c` },
