@@ -3,7 +3,7 @@ import type { Core, Struct } from '@strapi/strapi';
 import { deleteRows, latestVideos } from '../db/dialect';
 import { idsOf } from '../db/transactions';
 import { ANY_BASES, differs, toTime, VIDEO_UID } from '../shared';
-import { groupBy, inBatches } from '../util/batches';
+import { groupBy, inBatches, yieldToRequests } from '../util/batches';
 import type { Row } from './columns';
 import { setColumns, type Versions } from './table';
 
@@ -105,6 +105,8 @@ export async function saveVideos(strapi: Core.Strapi, saves: Save[], now: Date):
   for (const rows of groupBy(inserts, ({ publishedAt }) => !publishedAt).values()) {
     for await (const data of inBatches(rows, SAVE_BATCH)) {
       await strapi.db.query(VIDEO_UID).createMany({ data });
+      // Otherwise both inserts and the commit would hold up the process in one stretch.
+      await yieldToRequests();
     }
   }
 
