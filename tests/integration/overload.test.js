@@ -5,7 +5,7 @@ const { startClock, stopClock } = require('../support/clock');
 const { describeOnServer } = require('../support/database');
 const feeds = require('../support/feeds');
 const { startMock } = require('../support/http');
-const { toCsv } = require('../support/import');
+const { importContent, toCsv } = require('../support/import');
 const { startProxy } = require('../support/proxy');
 const { useProject } = require('../support/strapi');
 const { act, publish, seed, seededTitles, video } = require('../support/videos');
@@ -119,6 +119,24 @@ describe('an import', () => {
       const job = await jobOf(app);
       return job.state !== 'running' && job;
     });
+
+  test('lets requests through while it looks for the missing videos of a long list', async () => {
+    const app = await project.start();
+    await importContent(app, VIDEOS, { name: 'long' });
+    await app.run(({ strapi }) => {
+      let turn = 0;
+      const count = () => (turn++, setImmediate(count).unref());
+      count();
+      globalThis.turns = [];
+      strapi.db.connection.on('query', ({ sql }) => {
+        if (/list_entries.*is_imported. = /.test(sql)) globalThis.turns.push(turn);
+      });
+    });
+    await importContent(app, toCsv([video('v0')]), { name: 'long' });
+    const turns = await app.run(() => globalThis.turns);
+    expect(turns.length).toBeGreaterThan(4);
+    expect(turns).toEqual([...new Set(turns)]);
+  });
 
   test('leaves nothing in the temporary folder after kill -9', async () => {
     const TMPDIR = path.dirname(project.write('temporary/.keep', ''));

@@ -8,7 +8,7 @@ import { deleteRows } from '../../db/dialect';
 import { execute, idsOf } from '../../db/transactions';
 import { ANY_BASES, VIDEO_UID, type Unchecked, type VideoRef } from '../../shared';
 import { addModel } from '../../strapi/database';
-import { groupBy } from '../../util/batches';
+import { groupBy, yieldToRequests } from '../../util/batches';
 import { hashToBits } from '../../util/hash';
 import { UNKNOWN_LIST } from '../memory';
 
@@ -150,7 +150,7 @@ export async function* videosOfList(
   strapi: Core.Strapi,
   list: string
 ): AsyncGenerator<StoredEntry[]> {
-  for (let after = 0; ;) {
+  for (let after = 0; ; await yieldToRequests()) {
     const query = ledger(strapi)
       .where({ list, state: 'listed', is_imported: true })
       .where('id', '>', after);

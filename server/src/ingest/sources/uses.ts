@@ -5,7 +5,7 @@ import { deleteRows } from '../../db/dialect';
 import { execute, idsOf } from '../../db/transactions';
 import { addTasks } from '../../jobs/tasks';
 import { addModel } from '../../strapi/database';
-import { inBatches } from '../../util/batches';
+import { inBatches, yieldToRequests } from '../../util/batches';
 
 /* Which files, related entries and provider's links each entry's videos were made from. */
 
@@ -47,7 +47,7 @@ export const isUsed = async (strapi: Core.Strapi, used: string): Promise<boolean
   Boolean(await useTable(strapi).where({ used }).first('id'));
 
 export async function* usersOf(strapi: Core.Strapi, used: string): AsyncGenerator<string> {
-  for (let after = 0; ;) {
+  for (let after = 0; ; await yieldToRequests()) {
     const uses: Use[] = await useTable(strapi)
       .where({ used })
       .where('id', '>', after)
